@@ -94,7 +94,7 @@ AC_DEFUN([NEWCOLL_WITH_LIBDIR], [LD_LIBRARY_PATH=$OMPI_LIBDIR${LD_LIBRARY_PATH:+
 AC_DEFUN([NEWCOLL_COMPARE_LAYOUTS], [
     NEWCOLL_TRY_LINK([whether Open MPI's internal headers compile],
         [-D_GNU_SOURCE -iquote $srcdir $OMPI_CPPFLAGS], [$OMPI_LIBS],
-        [#include "ompi/mca/common/newcoll/runtime/library.h"], [puts(library_mismatch().text)],
+        [#include "ompi/mca/common/newcoll/openmpi/library.h"], [puts(library_mismatch().text)],
         [], [AC_MSG_FAILURE([cannot build against the internal headers in $ompi_headers])],
         [newcoll_mismatch=$(NEWCOLL_WITH_LIBDIR ./conftest$EXEEXT 2>&1) ||
             newcoll_mismatch="unable to run: $newcoll_mismatch"])

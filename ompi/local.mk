@@ -21,17 +21,17 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/lowered.c \
 	ompi/mca/common/newcoll/exec/lowering.c \
 	ompi/mca/common/newcoll/exec/pml.c \
+	ompi/mca/common/newcoll/openmpi/library.c \
+	ompi/mca/common/newcoll/openmpi/references.c \
+	ompi/mca/common/newcoll/openmpi/stock.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
 	ompi/mca/common/newcoll/runtime/agreement.c \
 	ompi/mca/common/newcoll/runtime/counters.c \
 	ompi/mca/common/newcoll/runtime/device.c \
 	ompi/mca/common/newcoll/runtime/directory.c \
-	ompi/mca/common/newcoll/runtime/library.c \
 	ompi/mca/common/newcoll/runtime/node.c \
-	ompi/mca/common/newcoll/runtime/references.c \
 	ompi/mca/common/newcoll/runtime/report.c \
 	ompi/mca/common/newcoll/runtime/settings.c \
-	ompi/mca/common/newcoll/runtime/stock.c \
 	ompi/mca/common/newcoll/runtime/variables.c \
 	ompi/mca/common/newcoll/task/argument_check.c \
 	ompi/mca/common/newcoll/task/blocking.c \

@@ -1,6 +1,6 @@
 /* Device memory, played by a stand-in for Open MPI 5's accelerator: it lies at addresses that
  * cannot be read or written, and only the accelerator's copy finds the bytes. */
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 #include "test/mpi/cases/cases.h"
 

@@ -1,5 +1,5 @@
 /* What newcoll does to Open MPI's own objects: their references and tags. */
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 #include "test/mpi/cases/cases.h"
 #include "tools/oracle/reduction.h"
 

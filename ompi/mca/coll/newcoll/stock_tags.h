@@ -9,7 +9,7 @@
 #define NEWCOLL_COLL_STOCK_TAGS_H
 
 #include "core/base/numbers.h"
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 typedef struct {
     int32_t first;   /* the one after newcoll's; tags count down */

@@ -6,7 +6,7 @@
 #ifndef NEWCOLL_ENGINE_NEWCOLL_H
 #define NEWCOLL_ENGINE_NEWCOLL_H
 
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 #include "core/plan/call.h"
 #include "core/shm/channel.h"

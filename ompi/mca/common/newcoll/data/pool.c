@@ -2,7 +2,7 @@
 
 #include "core/base/copy.h"
 #include "core/base/numbers.h"
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 /* Buffers come in powers of two. One too large to be kept has the size that was asked for. */
 enum { SMALLEST_BITS = 10, MOST_IDLE_BITS = 24 };

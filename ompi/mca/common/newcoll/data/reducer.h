@@ -4,7 +4,7 @@
 #ifndef NEWCOLL_ENGINE_DATA_REDUCER_H
 #define NEWCOLL_ENGINE_DATA_REDUCER_H
 
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 #include "ompi/op/op.h"
 

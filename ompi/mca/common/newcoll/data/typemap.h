@@ -7,7 +7,7 @@
 #ifndef NEWCOLL_ENGINE_DATA_TYPEMAP_H
 #define NEWCOLL_ENGINE_DATA_TYPEMAP_H
 
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 /* Whether one element is one run of memory in signature order, from true_lb on. */
 static inline bool type_is_one_run(const ompi_datatype_t *type)

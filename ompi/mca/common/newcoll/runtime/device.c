@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/numbers.h"
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 static const char *const libraries[] = {"libcudart", "libcuda", "libamdhip64", "libhsa-runtime64",
                                         "libze_loader"};

@@ -6,7 +6,7 @@
 
 #include "core/shm/mapping.h"
 #include "core/topology/layout.h"
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 #include "ompi/mca/common/newcoll/runtime/device.h"
 
 /* One of the two below, or else the digest of a rank's settings. */

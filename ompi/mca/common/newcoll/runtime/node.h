@@ -7,7 +7,7 @@
 #define NEWCOLL_ENGINE_RUNTIME_NODE_H
 
 #include "core/shm/channel.h"
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 enum { NO_MEMBER = -1 };
 

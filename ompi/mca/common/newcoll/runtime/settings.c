@@ -7,7 +7,7 @@
 
 #include "core/base/quantity.h"
 #include "newcoll_config.h"
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 settings_t settings;
 

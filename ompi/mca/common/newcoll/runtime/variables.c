@@ -1,5 +1,5 @@
 /* The counters as MPI_T performance variables. */
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 #include "opal/mca/base/mca_base_pvar.h"
 

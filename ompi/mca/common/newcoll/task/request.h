@@ -3,7 +3,7 @@
 #define NEWCOLL_ENGINE_TASK_REQUEST_H
 
 #include "ompi/mca/common/newcoll/data/arguments.h"
-#include "ompi/mca/common/newcoll/runtime/references.h"
+#include "ompi/mca/common/newcoll/openmpi/references.h"
 #include "ompi/mca/common/newcoll/task/small.h"
 #include "ompi/mca/common/newcoll/task/task.h"
 

@@ -1,6 +1,6 @@
 /* Open MPI's internal headers, and all that differs between its releases 4.1 and 5.0. */
-#ifndef NEWCOLL_ENGINE_RUNTIME_COMPAT_H
-#define NEWCOLL_ENGINE_RUNTIME_COMPAT_H
+#ifndef NEWCOLL_ENGINE_OPENMPI_COMPAT_H
+#define NEWCOLL_ENGINE_OPENMPI_COMPAT_H
 
 #include "ompi_config.h"
 

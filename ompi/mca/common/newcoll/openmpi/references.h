@@ -3,10 +3,10 @@
  * Only requests hold references. One held by a team would still be there in MPI_Finalize, which
  * takes it for the program's leak and, with mpi_show_handle_leaks, releases it too.
  */
-#ifndef NEWCOLL_ENGINE_RUNTIME_REFERENCES_H
-#define NEWCOLL_ENGINE_RUNTIME_REFERENCES_H
+#ifndef NEWCOLL_ENGINE_OPENMPI_REFERENCES_H
+#define NEWCOLL_ENGINE_OPENMPI_REFERENCES_H
 
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 typedef struct {
     ompi_communicator_t *comm;

@@ -1,4 +1,4 @@
-#include "ompi/mca/common/newcoll/runtime/references.h"
+#include "ompi/mca/common/newcoll/openmpi/references.h"
 
 references_t references_take(ompi_communicator_t *comm)
 {

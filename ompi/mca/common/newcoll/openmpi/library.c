@@ -1,4 +1,4 @@
-#include "ompi/mca/common/newcoll/runtime/library.h"
+#include "ompi/mca/common/newcoll/openmpi/library.h"
 
 #include "ompi/mca/common/newcoll/newcoll.h"
 

@@ -4,10 +4,10 @@
  * fault tolerance or CUDA. This touches none of them, works before MPI_Init, and needs nothing
  * else of newcoll, so that configure can run it too.
  */
-#ifndef NEWCOLL_ENGINE_RUNTIME_LIBRARY_H
-#define NEWCOLL_ENGINE_RUNTIME_LIBRARY_H
+#ifndef NEWCOLL_ENGINE_OPENMPI_LIBRARY_H
+#define NEWCOLL_ENGINE_OPENMPI_LIBRARY_H
 
-#include "ompi/mca/common/newcoll/runtime/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 #include <stdio.h>
 
