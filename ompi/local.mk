@@ -21,7 +21,6 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/lowered.c \
 	ompi/mca/common/newcoll/exec/lowering.c \
 	ompi/mca/common/newcoll/exec/pml.c \
-	ompi/mca/common/newcoll/openmpi/library.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
@@ -31,6 +30,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/runtime/directory.c \
 	ompi/mca/common/newcoll/runtime/node.c \
 	ompi/mca/common/newcoll/runtime/report.c \
+	ompi/mca/common/newcoll/runtime/say.c \
 	ompi/mca/common/newcoll/runtime/settings.c \
 	ompi/mca/common/newcoll/runtime/variables.c \
 	ompi/mca/common/newcoll/task/argument_check.c \

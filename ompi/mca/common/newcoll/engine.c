@@ -1,9 +1,9 @@
 /* The engine's life, from registration to close. */
-#include <stdarg.h>
-#include <unistd.h>
+#include "ompi/mca/common/newcoll/newcoll.h"
 
 #include "ompi/mca/common/newcoll/data/pool.h"
 #include "ompi/mca/common/newcoll/data/reducer.h"
+#include "ompi/mca/common/newcoll/openmpi/library.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
@@ -13,16 +13,18 @@
 
 static int users;
 
-void newcoll_say(const char *format, ...)
+bool newcoll_fits_library(void)
 {
-    char line[1024];
-    va_list arguments;
+    static bool said;
+    const char *rank = getenv("PMIX_RANK");
+    mismatch_t mismatch = library_mismatch();
 
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    /* One write, so that the ranks' lines do not mix; fprintf may make several. */
-    dprintf(STDERR_FILENO, "newcoll: %s\n", line);
+    if (!mismatch.text[0])
+        return true;
+    if (!said && (!rank || strcmp(rank, "0") == 0))
+        newcoll_say("%s, so it stays off; rebuild it for this one", mismatch.text);
+    said = true;
+    return false;
 }
 
 void newcoll_register(void)
@@ -38,6 +40,7 @@ void newcoll_open(void)
     if (users++ > 0)
         return;
     settings_read();
+    verbose_open((int)settings.verbose);
     reducers_prepare();
     counters.watchers += settings.report != REPORT_NONE;
 }
@@ -57,5 +60,6 @@ void newcoll_close(void)
     node_close();
     directory_free();
     overrides_free();
+    verbose_close();
     settings_free();
 }

@@ -5,8 +5,8 @@
 #define NEWCOLL_ENGINE_DATA_ARGUMENTS_H
 
 #include "core/base/region.h"
+#include "ompi/mca/common/newcoll/data/call.h"
 #include "ompi/mca/common/newcoll/data/reducer.h"
-#include "ompi/mca/common/newcoll/newcoll.h"
 
 typedef struct {
     const newcoll_call_t *user;

@@ -5,8 +5,8 @@
 #define NEWCOLL_ENGINE_DATA_VIEW_H
 
 #include "core/base/region.h"
+#include "ompi/mca/common/newcoll/data/call.h"
 #include "ompi/mca/common/newcoll/data/typemap.h"
-#include "ompi/mca/common/newcoll/newcoll.h"
 
 typedef struct {
     const newcoll_buffer_t *buffer;

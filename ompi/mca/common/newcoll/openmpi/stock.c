@@ -1,7 +1,7 @@
 /* `--mca coll newcoll` shuts out the components that serve all other operations, and Open MPI
  * would then refuse to start. This opens them on a copy of the framework and moves them over.
  */
-#include "ompi/mca/common/newcoll/newcoll.h"
+#include "ompi/mca/common/newcoll/openmpi/stock.h"
 
 #include "opal/mca/base/base.h"
 #include "opal/util/argv.h"

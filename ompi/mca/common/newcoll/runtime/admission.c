@@ -1,8 +1,9 @@
 /* Which communicators newcoll takes. All ranks of one come to the same answer from the directory.
  */
-#include "ompi/mca/common/newcoll/newcoll.h"
+#include "ompi/mca/common/newcoll/runtime/admission.h"
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
+#include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
 static void note_sign(const record_t *record, opal_process_name_t name)

@@ -1,9 +1,10 @@
 /* Ranks that choose differently would hang, so a job whose settings differ or are bad ends at its
  * start. Each rank compares itself with the next; the first that finds trouble speaks for all.
  */
-#include "ompi/mca/common/newcoll/newcoll.h"
+#include "ompi/mca/common/newcoll/runtime/agreement.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
+#include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "ompi/mca/common/newcoll/newcoll.h"
+#include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
 #define RECORD_KEY "newcoll.record"

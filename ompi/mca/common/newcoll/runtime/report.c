@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "core/base/quantity.h"
-#include "ompi/mca/common/newcoll/newcoll.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 
 typedef struct {

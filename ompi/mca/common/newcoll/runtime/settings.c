@@ -33,6 +33,8 @@ static const number_t numbers[] = {
      "always"},
     {"report", OPAL_INFO_LVL_2, &settings.report, 0, 2, 0,
      "1: at exit, rank 0 prints how its calls were served; 2: every rank does"},
+    {"verbose", OPAL_INFO_LVL_3, &settings.verbose, 0, 100, 0,
+     "From 10: say what start-up decided; from 50: each new choice of algorithm too"},
     {"check", OPAL_INFO_LVL_2, &settings.check, 0, 1, 0,
      "1: before each call, compare its operation, root and sizes across the ranks"},
     {"stall_seconds", OPAL_INFO_LVL_2, &settings.stall_seconds, 0, 1000000, 0,

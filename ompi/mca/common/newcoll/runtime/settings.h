@@ -11,7 +11,7 @@ enum { SINGLE_COPY_NEVER, SINGLE_COPY_IF_FASTER, SINGLE_COPY_ALWAYS };
 typedef struct {
     policy_t policy;
     rules_t user_rules, builtin_rules;
-    size_t shm, single_copy, report, check;
+    size_t shm, single_copy, report, verbose, check;
     size_t shm_limit, shm_ring_size, shm_chunk_size, shm_after_calls;
     size_t single_copy_min, streaming_min;
     size_t tag_count, stall_seconds;

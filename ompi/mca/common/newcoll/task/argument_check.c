@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "core/patterns/ring.h"
+#include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 #include "ompi/mca/common/newcoll/task/task.h"
 

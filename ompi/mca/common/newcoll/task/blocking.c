@@ -1,4 +1,5 @@
 #include "ompi/mca/common/newcoll/exec/waiting.h"
+#include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/task/link_speed.h"
 #include "ompi/mca/common/newcoll/task/small.h"
 #include "ompi/mca/common/newcoll/task/stall.h"

@@ -2,6 +2,7 @@
 
 #include "ompi/mca/common/newcoll/data/pool.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
+#include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/team/override.h"
 
 /* A smaller call is one segment on any link. Where nobody knows the size, the calls are counted. */

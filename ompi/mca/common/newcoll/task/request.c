@@ -1,6 +1,7 @@
 #include "ompi/mca/common/newcoll/task/request.h"
 
 #include "ompi/mca/common/newcoll/exec/waiting.h"
+#include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/task/stall.h"
 
 static OBJ_CLASS_INSTANCE(request_t, ompi_coll_base_nbc_request_t, NULL, NULL);

@@ -1,4 +1,5 @@
 #include "ompi/mca/common/newcoll/task/stall.h"
+#include "ompi/mca/common/newcoll/runtime/say.h"
 
 enum { MOST_NAMED = 8 };
 

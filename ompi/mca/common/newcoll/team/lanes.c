@@ -1,5 +1,6 @@
 #include <limits.h>
 
+#include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 #include "ompi/mca/common/newcoll/team/team.h"
 

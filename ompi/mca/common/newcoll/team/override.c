@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <strings.h>
 
+#include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
 typedef struct override {

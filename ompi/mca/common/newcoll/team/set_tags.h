@@ -7,7 +7,7 @@
 #ifndef NEWCOLL_ENGINE_TEAM_SET_TAGS_H
 #define NEWCOLL_ENGINE_TEAM_SET_TAGS_H
 
-#include "ompi/mca/common/newcoll/newcoll.h"
+#include "ompi/mca/common/newcoll/team/set.h"
 
 typedef struct {
     message_key_t key; /* of the set */

@@ -8,10 +8,11 @@
 #define NEWCOLL_ENGINE_TEAM_TEAM_H
 
 #include "core/rules/policy.h"
-#include "ompi/mca/common/newcoll/newcoll.h"
+#include "ompi/mca/common/newcoll/data/call.h"
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
+#include "ompi/mca/common/newcoll/team/interface.h"
 #include "ompi/mca/common/newcoll/team/set_tags.h"
 
 enum { LANES_IN_TURN = 16 };
