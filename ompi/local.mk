@@ -19,7 +19,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/link_pml.c \
 	ompi/mca/common/newcoll/exec/link_shm.c \
 	ompi/mca/common/newcoll/exec/lowered.c \
-	ompi/mca/common/newcoll/exec/lowering.c \
+	core/plan/lowering.c \
 	ompi/mca/common/newcoll/exec/pml.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
