@@ -43,6 +43,7 @@ core_libcore_la_SOURCES = \
     core/topology/group.c \
     core/topology/layout.c \
     core/topology/levels.c \
+    core/plan/lowering.c \
     core/plan/part.c \
     core/plan/plan.c \
     core/reduce/kernels.c \

@@ -19,7 +19,6 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/link_pml.c \
 	ompi/mca/common/newcoll/exec/link_shm.c \
 	ompi/mca/common/newcoll/exec/lowered.c \
-	core/plan/lowering.c \
 	ompi/mca/common/newcoll/exec/pml.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \

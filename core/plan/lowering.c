@@ -1,9 +1,12 @@
-/* The executor's rule for a window of one, applied ahead of time. A put ends at once, and a get
- * holds up all that follows, so each get goes as late as the rule allows, and then the first put to
- * each peer as early as its data does. A send on the PML holds up nothing either: it ends with the
- * run, and takes a copy of data that will change before then.
+/* The rule for stepping, applied ahead of time with the narrowest window. A put ends at once, and a
+ * get holds up all that follows, so each get goes as late as the rule allows, and then the first
+ * put to each peer as early as its data does. A send on the PML holds up nothing either: it ends
+ * with the run, and takes a copy of data that will change before then.
  */
-#include "ompi/mca/common/newcoll/exec/lowered.h"
+#include "core/plan/lowering.h"
+
+#include <assert.h>
+#include <string.h>
 
 #include "core/base/copy.h"
 
@@ -12,91 +15,55 @@ enum { MOST_MOVES = 1024 };
 /* A longer message may wait for its receive, and a run posts only one of those at a time. */
 enum { LONGEST_ON_PML = 3 << 10 };
 
+/* A message in the ring starts on a pair of cache lines. */
+enum { RING_UNIT = 2 * CACHE_LINE };
+
+/* The same walk measures a plan and lowers it. */
 typedef struct {
-    const team_t *team;
-    const spaces_t *spaces;
-    char *const *origins;
-    move_t *first, *next;
-    int *readers, reader_count;
+    const plan_t *plan;
+    const link_facts_t *links;
+    lowered_t *lowered; /* NULL while measuring, when each move goes to `discarded` */
+    move_t discarded;
+    size_t move_count, reader_count;
+    int *readers;         /* are listed from the end of the memory, downwards */
     range_t waiting_room; /* for a message that is an operand */
     range_t copies;       /* of what is sent on the PML */
-    int sends;
-    bool sound;
+    size_t ring_bytes;    /* that the puts and shares take */
+    int sends;            /* on the PML */
+    bool suits;
 } lowering_t;
-
-static int peers_on_pml(const plan_t *plan, const team_t *team, const step_t *step)
-{
-    int count = 0;
-
-    for (int i = 0; !team->on_channel && i < step_peer_count(step); i++)
-        count += team_member(team, step_peers(plan, step)[i]) == NO_MEMBER;
-    return count;
-}
-
-/* At most. */
-static size_t count_moves(const plan_t *plan, const team_t *team)
-{
-    size_t count = 1;
-
-    for (const step_t *step = plan->steps; step < plan->steps + plan->count; step++)
-        count += (size_t)(max_int(step_peer_count(step), 1) + 2 * peers_on_pml(plan, team, step));
-    return count;
-}
-
-static bool suits_pml(const plan_t *plan, const team_t *team)
-{
-    int sends = 0;
-
-    for (const step_t *step = plan->steps; step < plan->steps + plan->count; step++) {
-        int peers = peers_on_pml(plan, team, step);
-
-        if (peers > 0 && (step->range.bytes > LONGEST_ON_PML || plan->paced))
-            return false;
-        sends += step_is_outgoing(step) ? peers : 0;
-    }
-    return sends <= plan_window(plan, true);
-}
-
-/* Puts that find the ring full would wait for gets that come after them. Half of a block of the
- * ring may go unused. */
-size_t lowering_bytes(const plan_t *plan, const team_t *team)
-{
-    size_t moves = count_moves(plan, team), sent = 0;
-
-    for (const step_t *step = plan->steps; step < plan->steps + plan->count; step++) {
-        sent += step_is_outgoing(step) ? round_up(step->range.bytes, 2 * (size_t)CACHE_LINE) : 0;
-        if (step->range.bytes > node.geometry.ring_bytes)
-            return 0;
-    }
-    if (plan->truncates || moves > MOST_MOVES || plan->longest_message > node.geometry.chunk ||
-        sent > node.geometry.ring_bytes / 2 || !suits_pml(plan, team))
-        return 0;
-    return moves * (sizeof(move_t) + sizeof(int));
-}
 
 static void set_place(lowering_t *lowering, move_t *move, place_t place, range_t range)
 {
-    move->spaces[place] = SPACE_SCRATCH;
-    move->offsets[place] = (ptrdiff_t)range.offset;
-    if (range.space == SPACE_SCRATCH || range.bytes == 0)
-        return;
+    range_t run = range.bytes ? plan_locate(lowering->plan, range)
+                              : (range_t){SPACE_SCRATCH, range.offset, 0};
 
-    space_t space = range.space == SPACE_INPUT ? SPACE_INPUT : SPACE_OUTPUT;
-    char *address = spaces_address(lowering->spaces, &range);
-    lowering->sound &= address != NULL;
-    move->spaces[place] = (uint8_t)space;
-    move->offsets[place] = (ptrdiff_t)((uintptr_t)address - (uintptr_t)lowering->origins[space]);
+    lowering->suits &= run.bytes == range.bytes && run.bytes <= lowering->links->ring_bytes;
+    move->spaces[place] = (uint8_t)run.space;
+    move->offsets[place] = (ptrdiff_t)run.offset;
+}
+
+static move_t *next_move(lowering_t *lowering)
+{
+    size_t index = lowering->move_count++;
+
+    lowering->suits &= index < MOST_MOVES;
+    return lowering->lowered ? &lowering->lowered->moves[index] : &lowering->discarded;
 }
 
 static move_t *add_move(lowering_t *lowering, move_kind_t kind, range_t target, range_t left,
                         range_t right)
 {
-    move_t *move = lowering->next++;
+    move_t *move = next_move(lowering);
 
     *move = (move_t){.kind = (uint8_t)kind, .bytes = (uint32_t)max_size(target.bytes, left.bytes)};
     set_place(lowering, move, PLACE_TARGET, target);
     set_place(lowering, move, PLACE_LEFT, left);
     set_place(lowering, move, PLACE_RIGHT, right);
+    if (kind <= MOVE_SHARE && left.bytes > lowering->links->cell_room)
+        lowering->ring_bytes += round_up(left.bytes, RING_UNIT);
+    if (kind >= MOVE_SEND)
+        lowering->suits &= move->bytes <= LONGEST_ON_PML && !lowering->plan->paced;
     return move;
 }
 
@@ -113,14 +80,14 @@ static bool must_precede(const move_t *move, const move_t *put)
 
 /* Where ranks share cores, each get before a put may cost the put's reader a turn. A later put to
  * the same peer stays behind, since a mailbox may have few cells. */
-static void hoist_last_put(lowering_t *lowering)
+static void hoist_last_put(move_t *first, move_t *last)
 {
-    move_t put = lowering->next[-1], *last = lowering->next - 1, *place = last;
+    move_t put = *last, *place = last;
 
-    for (const move_t *move = lowering->first; move < last; move++)
+    for (const move_t *move = first; move < last; move++)
         if (move->kind == put.kind && move->peer == put.peer)
             return;
-    while (place > lowering->first && !must_precede(place - 1, &put))
+    while (place > first && !must_precede(place - 1, &put))
         place--;
     memmove(place + 1, place, (size_t)(last - place) * sizeof put);
     *place = put;
@@ -129,8 +96,7 @@ static void hoist_last_put(lowering_t *lowering)
 /* Where the step's bytes will stay as they are until the run ends. */
 static range_t lasting_source(lowering_t *lowering, const step_t *step)
 {
-    const plan_t *plan = lowering->spaces->plan;
-    const step_t *later = step + 1, *end = plan->steps + plan->count;
+    const step_t *later = step + 1, *end = lowering->plan->steps + lowering->plan->count;
 
     while (later < end && !step_conflicts(later, step))
         later++;
@@ -143,42 +109,51 @@ static range_t lasting_source(lowering_t *lowering, const step_t *step)
     return copy;
 }
 
-static void add_share(lowering_t *lowering, const step_t *step, const int *peers)
+static void add_share(lowering_t *lowering, range_t source, const int *peers, int count)
 {
-    move_t *move = NULL;
+    move_t *move = add_move(lowering, MOVE_SHARE, (range_t){0}, source, (range_t){0});
 
-    for (int i = 0; i < step->readers; i++) {
-        if (i % MOST_READERS == 0) {
-            move = add_move(lowering, MOVE_SHARE, (range_t){0}, step->range, (range_t){0});
-            move->peer = lowering->reader_count;
-        }
-        lowering->readers[lowering->reader_count++] = team_member(lowering->team, peers[i]);
-        move->readers++;
-    }
+    lowering->reader_count += (size_t)count;
+    if (!lowering->lowered)
+        return;
+    lowering->readers -= count;
+    for (int i = 0; i < count; i++)
+        lowering->readers[i] = link_member(lowering->links, peers[i]);
+    move->peer = (int)(lowering->readers - (int *)lowering->lowered);
+    move->readers = count;
+}
+
+static void add_put(lowering_t *lowering, range_t source, int peer)
+{
+    int member = link_member(lowering->links, peer);
+    move_t *move =
+        add_move(lowering, member < 0 ? MOVE_SEND : MOVE_PUT, (range_t){0}, source, (range_t){0});
+
+    move->peer = member < 0 ? peer : member;
+    move->send = member < 0 ? lowering->sends++ : 0;
+    if (lowering->lowered)
+        hoist_last_put(lowering->lowered->moves, move);
 }
 
 /* What fits a cell is written to each reader's. */
-static void add_puts(lowering_t *lowering, const step_t *step)
+static void add_outgoing(lowering_t *lowering, const step_t *step)
 {
-    const int *peers = step_peers(lowering->spaces->plan, step);
-    bool uses_pml = peers_on_pml(lowering->spaces->plan, lowering->team, step) > 0;
+    const link_facts_t *links = lowering->links;
+    const int *peers = step_peers(lowering->plan, step);
+    int count = step_peer_count(step);
+    bool uses_pml = false;
 
-    if (step->kind == STEP_SHARE && !uses_pml &&
-        step->range.bytes > geometry_cell_room(&node.geometry)) {
-        add_share(lowering, step, peers);
+    for (int i = 0; i < count; i++)
+        uses_pml |= link_member(links, peers[i]) < 0;
+    if (step->kind == STEP_SHARE && !uses_pml && step->range.bytes > links->cell_room) {
+        for (int i = 0; i < count; i += links->most_readers)
+            add_share(lowering, step->range, peers + i, min_int(count - i, links->most_readers));
         return;
     }
 
     range_t source = uses_pml ? lasting_source(lowering, step) : step->range;
-    for (int i = 0; i < step_peer_count(step); i++) {
-        int member = team_member(lowering->team, peers[i]);
-        move_t *move = add_move(lowering, member == NO_MEMBER ? MOVE_SEND : MOVE_PUT, (range_t){0},
-                                source, (range_t){0});
-
-        move->peer = member == NO_MEMBER ? peers[i] : member;
-        move->send = member == NO_MEMBER ? lowering->sends++ : 0;
-        hoist_last_put(lowering);
-    }
+    for (int i = 0; i < count; i++)
+        add_put(lowering, source, peers[i]);
 }
 
 static void add_get(lowering_t *lowering, const step_t *step)
@@ -194,8 +169,8 @@ static void add_get(lowering_t *lowering, const step_t *step)
 
     range_t message = range_part(*room, 0, step->source.bytes);
     range_t left = first ? message : step->source, right = first ? step->source : message;
-    int member = team_member(lowering->team, step->peer);
-    if (member != NO_MEMBER) {
+    int member = link_member(lowering->links, step->peer);
+    if (member >= 0) {
         add_move(lowering, kinds[step->operand], step->range, left, right)->peer = member;
         return;
     }
@@ -206,56 +181,104 @@ static void add_get(lowering_t *lowering, const step_t *step)
         add_move(lowering, MOVE_REDUCE, step->range, left, right);
 }
 
-/* Ends the list, and returns the links that it uses. */
-static unsigned add_end(lowering_t *lowering)
+/* Only a receive stays in the window, and its get is made when a later step has to wait for it. */
+static void add_steps(lowering_t *lowering)
 {
-    unsigned links = 0;
+    const plan_t *plan = lowering->plan;
+    window_t window;
 
-    for (const move_t *move = lowering->first, *end = lowering->next; move < end; move++) {
-        links |= move->kind < MOVE_COPY ? LINK_RING : move->kind >= MOVE_SEND ? LINK_PML : 0;
-        if (move->kind == MOVE_SEND) {
-            *lowering->next = *move;
-            lowering->next++->kind = MOVE_FINISH_SEND;
-        }
-    }
-    lowering->next->kind = MOVE_END;
-    return links;
-}
+    window_open_narrowest(&window);
+    for (size_t i = 0; i < plan->count && lowering->suits; i++) {
+        const step_t *step = &plan->steps[i];
 
-bool lower(lowered_t *lowered, void *memory, const team_t *team, const spaces_t *spaces,
-           char *const origins[SPACE_OUTPUT + 1])
-{
-    const plan_t *plan = spaces->plan;
-    size_t room = round_up(plan->scratch_bytes, PIECE_UNIT);
-    lowering_t lowering = {
-        .team = team,
-        .spaces = spaces,
-        .origins = origins,
-        .first = memory,
-        .next = memory,
-        .readers = (int *)((move_t *)memory + count_moves(plan, team)),
-        .waiting_room = {SPACE_SCRATCH, room},
-        .copies = {SPACE_SCRATCH, room + round_up(plan->longest_message, PIECE_UNIT)},
-        .sound = true};
-    const step_t *receiving = NULL;
-
-    for (const step_t *step = plan->steps; step < plan->steps + plan->count; step++) {
-        if (receiving && (step->kind == STEP_RECEIVE || step_conflicts(step, receiving))) {
-            add_get(&lowering, receiving);
-            receiving = NULL;
+        if (window.count > 0 && !window_admits(&window, step)) {
+            add_get(lowering, window.steps[0]);
+            window_clear(&window);
         }
         if (step->kind == STEP_RECEIVE)
-            receiving = step;
+            window_add(&window, step);
         else if (step_is_outgoing(step))
-            add_puts(&lowering, step);
+            add_outgoing(lowering, step);
         else
-            add_move(&lowering, step->kind == STEP_COPY ? MOVE_COPY : MOVE_REDUCE, step->range,
+            add_move(lowering, step->kind == STEP_COPY ? MOVE_COPY : MOVE_REDUCE, step->range,
                      step->source, step->right);
     }
-    if (receiving)
-        add_get(&lowering, receiving);
+    if (window.count > 0)
+        add_get(lowering, window.steps[0]);
+}
 
-    range_t last = lowering.copies.bytes ? lowering.copies : lowering.waiting_room;
-    *lowered = (lowered_t){memory, lowering.readers, range_end(last), add_end(&lowering)};
-    return lowering.sound;
+static void add_ending(lowering_t *lowering)
+{
+    lowered_t *lowered = lowering->lowered;
+
+    for (size_t i = 0, count = lowering->move_count; i < count; i++) {
+        move_t move = lowered->moves[i];
+
+        lowered->uses_channel |= move.kind < MOVE_COPY;
+        lowered->uses_pml |= move.kind >= MOVE_SEND;
+        if (move.kind == MOVE_SEND) {
+            move.kind = MOVE_FINISH_SEND;
+            *next_move(lowering) = move;
+        }
+    }
+    *next_move(lowering) = (move_t){.kind = MOVE_END};
+}
+
+static lowering_t lowering_of(const plan_t *plan, const link_facts_t *links)
+{
+    size_t room = round_up(plan->scratch_bytes, LOWERED_ALIGNMENT);
+
+    return (lowering_t){
+        .plan = plan,
+        .links = links,
+        .waiting_room = {SPACE_SCRATCH, room},
+        .copies = {SPACE_SCRATCH, room + round_up(plan->longest_message, LOWERED_ALIGNMENT)},
+        .suits = !plan->failed && !plan->truncates && plan->longest_message <= links->chunk};
+}
+
+/* A put that found the ring full would wait for gets that come after it. One reader may hold three
+ * quarters of the ring, and half of each block in those may go unused. */
+static bool fits_ring(const lowering_t *lowering)
+{
+    return lowering->ring_bytes <= lowering->links->ring_bytes / 4 * 3 / 2;
+}
+
+size_t lowered_bytes(const plan_t *plan, const link_facts_t *links)
+{
+    lowering_t lowering = lowering_of(plan, links);
+
+    add_steps(&lowering);
+
+    size_t moves = lowering.move_count + (size_t)lowering.sends + 1;
+    if (!lowering.suits || moves > MOST_MOVES || !fits_ring(&lowering) ||
+        lowering.sends > plan_window(plan, WAY_OUT))
+        return 0;
+    return sizeof(lowered_t) + moves * sizeof(move_t) + lowering.reader_count * sizeof(int);
+}
+
+void lower(lowered_t *lowered, size_t bytes, const plan_t *plan, const link_facts_t *links)
+{
+    lowering_t lowering = lowering_of(plan, links);
+
+    *lowered = (lowered_t){0};
+    lowering.lowered = lowered;
+    lowering.readers = (int *)lowered + bytes / sizeof(int);
+    add_steps(&lowering);
+    add_ending(&lowering);
+    assert(lowering.suits && (void *)(lowered->moves + lowering.move_count) == lowering.readers);
+    lowered->scratch_bytes =
+        range_end(lowering.copies.bytes ? lowering.copies : lowering.waiting_room);
+}
+
+bool lowered_rebind(lowered_t *lowered, locator_t locate, void *context)
+{
+    for (move_t *move = lowered->moves; move->kind != MOVE_END; move++)
+        for (place_t place = 0; place < PLACE_COUNT; place++) {
+            range_t range = {(space_t)move->spaces[place], (size_t)move->offsets[place],
+                             move->bytes};
+
+            if (range.space != SPACE_SCRATCH && !locate(context, range, &move->offsets[place]))
+                return false;
+        }
+    return true;
 }

@@ -1,8 +1,7 @@
 /* A plan: one rank's sends, receives and copies for one call, and the verbs that build one.
  *
- * Steps start in list order. A step waits while its bytes conflict with one in flight, or while
- * the window is full; messages between two ranks match in order. A plan must finish with a window
- * of one send and one receive, and with sends that block until matched.
+ * stepping.h says when a step may start. Messages between two ranks match in order. A plan must
+ * finish with a window of one send and one receive, and with sends that block until matched.
  *
  * A zeroed plan is empty. It owns its memory and its first error, so builders neither clean up nor
  * check, and empty ranges make no step. One thread uses a plan at a time.
@@ -12,8 +11,6 @@
 
 #include "core/base/region.h"
 #include "core/plan/call.h"
-
-enum { WINDOW = 16, PACED_WINDOW = 4 };
 
 typedef enum {
     STEP_SEND,
@@ -135,26 +132,6 @@ static inline const int *step_peers(const plan_t *plan, const step_t *step)
 static inline int step_peer_count(const step_t *step)
 {
     return step->kind == STEP_SHARE ? step->readers : !step_is_local(step);
-}
-
-/* How many sends, or receives, an executor keeps in flight. */
-static inline int plan_window(const plan_t *plan, bool outgoing)
-{
-    int most = outgoing && plan->paced ? PACED_WINDOW : WINDOW;
-
-    return plan->window ? min_int(plan->window, most) : most;
-}
-
-/* Whether `step` must wait for `flying`, a message that started earlier. */
-static inline bool step_conflicts(const step_t *step, const step_t *flying)
-{
-    if (step_is_outgoing(flying))
-        return !step_is_outgoing(step) && ranges_meet(step->range, flying->range);
-    if (step_is_outgoing(step))
-        return ranges_meet(step->range, flying->range) ||
-               !(step->range.bytes | flying->range.bytes);
-    return ranges_meet(step->range, flying->range) || ranges_meet(step->range, flying->source) ||
-           ranges_meet(step->source, flying->range) || ranges_meet(step->right, flying->range);
 }
 
 #endif

@@ -84,58 +84,58 @@ static bool overlaps_partly(range_t a, range_t b)
     return ranges_meet(a, b) && (a.space != b.space || a.offset != b.offset);
 }
 
-static bool is_sound(machine_t *machine, const move_t *move)
+static bool is_sound(machine_t *machine, const passage_t *passage)
 {
-    const call_t *call = &participant_at(machine, move->to)->call;
+    const call_t *call = &participant_at(machine, passage->to)->call;
     verdict_t *verdict = machine->verdict;
-    int rank = move->to;
+    int rank = passage->to;
 
-    if (move->target.space == SPACE_INPUT ||
-        (move->target.space != SPACE_SCRATCH && output_is_read_only(call)))
+    if (passage->target.space == SPACE_INPUT ||
+        (passage->target.space != SPACE_SCRATCH && output_is_read_only(call)))
         verdict_fail(verdict, FAULT_RACE, rank, "rank %d writes to a buffer that it may only read",
                      rank);
-    else if (move->operand && !operation_reduces(call->operation))
+    else if (passage->operand && !operation_reduces(call->operation))
         verdict_fail(verdict, FAULT_TERM, rank, "rank %d combines, in no reduction", rank);
-    else if (move->source.bytes != move->target.bytes ||
-             (move->operand && move->other.bytes != move->target.bytes))
+    else if (passage->source.bytes != passage->target.bytes ||
+             (passage->operand && passage->other.bytes != passage->target.bytes))
         verdict_fail(verdict, FAULT_SIZE, rank, "rank %d combines ranges of different lengths",
                      rank);
-    else if ((move->from == rank && overlaps_partly(move->source, move->target)) ||
-             (move->operand && overlaps_partly(move->other, move->target)))
+    else if ((passage->from == rank && overlaps_partly(passage->source, passage->target)) ||
+             (passage->operand && overlaps_partly(passage->other, passage->target)))
         verdict_fail(verdict, FAULT_RACE, rank, "a step of rank %d overlaps itself", rank);
-    return is_inside(machine, rank, move->target);
+    return is_inside(machine, rank, passage->target);
 }
 
 /* Shortens `value` to what it has in common with the other operand. */
-static void combine(machine_t *machine, const move_t *move, range_t other, run_t *value)
+static void combine(machine_t *machine, const passage_t *passage, range_t other, run_t *value)
 {
-    run_t local = machine_read(machine, move->to, range_part(other, 0, value->bytes));
-    bool left = move->operand == OPERAND_LEFT;
+    run_t local = machine_read(machine, passage->to, range_part(other, 0, value->bytes));
+    bool left = passage->operand == OPERAND_LEFT;
 
     value->bytes = local.bytes;
     if (local.origin != value->origin)
-        verdict_fail(machine->verdict, FAULT_TERM, move->to,
-                     "rank %d combines byte %zu of the vector with byte %zu", move->to,
+        verdict_fail(machine->verdict, FAULT_TERM, passage->to,
+                     "rank %d combines byte %zu of the vector with byte %zu", passage->to,
                      (size_t)value->origin, (size_t)local.origin);
     else if (!terms_combine(&machine->terms, left ? value->term : local.term,
                             left ? local.term : value->term, &value->term))
         verdict_out_of_memory(machine->verdict);
 }
 
-static void transfer(machine_t *machine, const move_t *move, int round)
+static void transfer(machine_t *machine, const passage_t *passage, int round)
 {
-    range_t source = move->source, target = move->target, other = move->other;
+    range_t source = passage->source, target = passage->target, other = passage->other;
 
     while (source.bytes && !machine->verdict->fault) {
-        run_t value = machine_read(machine, move->from, source);
+        run_t value = machine_read(machine, passage->from, source);
 
         value.round = round;
-        if (move->operand)
-            combine(machine, move, other, &value);
+        if (passage->operand)
+            combine(machine, passage, other, &value);
 
-        range_t part = plan_locate(&participant_at(machine, move->to)->plan,
+        range_t part = plan_locate(&participant_at(machine, passage->to)->plan,
                                    range_part(target, 0, value.bytes));
-        fill(machine, move->to, part, value);
+        fill(machine, passage->to, part, value);
         range_take(&source, part.bytes);
         range_take(&target, part.bytes);
         range_take(&other, part.bytes);
@@ -151,29 +151,29 @@ static void send_signal(void *context, int rank)
         arrivals_signal(&machine->arrivals, rank);
 }
 
-static void deliver_signal(machine_t *machine, const move_t *move)
+static void deliver_signal(machine_t *machine, const passage_t *passage)
 {
-    machine->ranks[move->to].awaited_in =
-        tally_message(&machine->tally, move, machine->ranks[move->from].signal_ready);
+    machine->ranks[passage->to].awaited_in =
+        tally_message(&machine->tally, passage, machine->ranks[passage->from].signal_ready);
     if (machine->arrivals.known)
-        arrivals_deliver(&machine->arrivals, move->from, move->to);
+        arrivals_deliver(&machine->arrivals, passage->from, passage->to);
 }
 
-static void apply(void *context, const move_t *move)
+static void apply(void *context, const passage_t *passage)
 {
     machine_t *machine = context;
 
-    if (!move->target.bytes && move->from != move->to)
-        deliver_signal(machine, move);
-    if (!move->target.bytes || !is_sound(machine, move))
+    if (!passage->target.bytes && passage->from != passage->to)
+        deliver_signal(machine, passage);
+    if (!passage->target.bytes || !is_sound(machine, passage))
         return;
 
-    int round = ready_round(machine, move->from, move->source);
-    if (move->from != move->to)
-        round = tally_message(&machine->tally, move, round);
-    if (move->operand)
-        round = max_int(round, ready_round(machine, move->to, move->other));
-    transfer(machine, move, round);
+    int round = ready_round(machine, passage->from, passage->source);
+    if (passage->from != passage->to)
+        round = tally_message(&machine->tally, passage, round);
+    if (passage->operand)
+        round = max_int(round, ready_round(machine, passage->to, passage->other));
+    transfer(machine, passage, round);
 }
 
 void machine_run(machine_t *machine, const plan_set_t *plan_set, verdict_t *verdict)

@@ -29,16 +29,16 @@ static char *survey_memory(const surveys_t *surveys, int rank, range_t range)
     return NULL;
 }
 
-static void move_notes(void *context, const move_t *move)
+static void move_notes(void *context, const passage_t *passage)
 {
-    if (!move->source.bytes)
+    if (!passage->source.bytes)
         return;
 
-    const char *source = survey_memory(context, move->from, move->source);
-    char *target = survey_memory(context, move->to, move->target);
+    const char *source = survey_memory(context, passage->from, passage->source);
+    char *target = survey_memory(context, passage->to, passage->target);
 
     if (source && target)
-        memmove(target, source, move->source.bytes);
+        memmove(target, source, passage->source.bytes);
 }
 
 static void run_surveys(const plan_set_t *plan_set, verdict_t *verdict)

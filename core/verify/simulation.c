@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/plan/stepping.h"
+
 /* A step, from when it is read until it has ended. */
 typedef struct {
     step_t step;
@@ -15,6 +17,7 @@ typedef struct {
     int waits_behind;        /* the next rank on the list of those to look at */
     bool listed;
     slot_t slots[3];
+    window_t window; /* holds the steps of `out` and `in` */
 } state_t;
 
 typedef struct {
@@ -42,6 +45,13 @@ static void wake(stage_t *stage, int rank)
     }
 }
 
+static void end_message(state_t *state, slot_t **slot)
+{
+    if (*slot)
+        window_remove(&state->window, state->window.steps[0] != &(*slot)->step);
+    *slot = NULL;
+}
+
 static bool awaits(const stage_t *stage, int rank, int sender)
 {
     const slot_t *in = stage->states[rank].in;
@@ -61,9 +71,9 @@ static void deliver(stage_t *stage, int from, int to, bool repeats)
         verdict_fail(verdict, FAULT_SIZE, to, "rank %d sends %zu bytes where rank %d expects %zu",
                      from, out->range.bytes, to, in->range.bytes);
     else
-        stage->setup->apply(stage->setup->context, &(move_t){from, to, out->range, in->range,
-                                                             in->operand, in->source, repeats});
-    stage->states[to].in = NULL;
+        stage->setup->apply(stage->setup->context, &(passage_t){from, to, out->range, in->range,
+                                                                in->operand, in->source, repeats});
+    end_message(&stage->states[to], &stage->states[to].in);
     wake(stage, to);
 }
 
@@ -82,17 +92,9 @@ static void match(stage_t *stage, int rank)
             return;
     for (int i = 0; i < count; i++)
         deliver(stage, rank, participant_peer(participant, peers[i]), i > 0);
-    state->out = NULL;
+    end_message(state, &state->out);
     state->ready_readers = 0;
     wake(stage, rank);
-}
-
-static bool may_start(const state_t *state, const step_t *step)
-{
-    if (!step_is_local(step) && (step_is_outgoing(step) ? state->out : state->in))
-        return false;
-    return !(state->out && step_conflicts(step, &state->out->step)) &&
-           !(state->in && step_conflicts(step, &state->in->step));
 }
 
 static bool has_sound_peers(const stage_t *stage, int rank, const step_t *step)
@@ -125,15 +127,17 @@ static void start(stage_t *stage, int rank, slot_t *slot)
     if (step_is_local(step)) {
         operand_t operand = step->kind == STEP_REDUCE ? OPERAND_LEFT : OPERAND_NONE;
 
-        setup->apply(setup->context,
-                     &(move_t){rank, rank, step->source, step->range, operand, step->right, false});
+        setup->apply(setup->context, &(passage_t){rank, rank, step->source, step->range, operand,
+                                                  step->right, false});
     } else if (step_is_outgoing(step)) {
         if (!step->range.bytes && setup->signal)
             setup->signal(setup->context, rank);
         stage->states[rank].out = slot;
+        window_add(&stage->states[rank].window, step);
         match(stage, rank);
     } else {
         stage->states[rank].in = slot;
+        window_add(&stage->states[rank].window, step);
         match(stage, participant_peer(&stage->participants[rank], step->peer));
     }
 }
@@ -173,6 +177,7 @@ void simulate(const simulation_t *simulation)
     }
     for (int rank = 0; rank < plan_set->count; rank++) {
         stage.states[rank].script = script_open(&plan_set->scripts[rank]);
+        window_open_narrowest(&stage.states[rank].window);
         read_step(&stage, rank);
         wake(&stage, rank);
     }
@@ -182,7 +187,8 @@ void simulate(const simulation_t *simulation)
 
         stage.first_listed = state->waits_behind;
         state->listed = false;
-        for (; state->next && may_start(state, &state->next->step); read_step(&stage, rank))
+        for (; state->next && window_admits(&state->window, &state->next->step);
+             read_step(&stage, rank))
             start(&stage, rank, state->next);
     }
     find_stuck_rank(&stage);

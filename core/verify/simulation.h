@@ -1,4 +1,4 @@
-/* Runs all ranks' plans under the executor's issue rule at its strictest: a window of one send and
+/* Runs all ranks' plans under the rule for stepping, at its strictest: a window of one send and
  * one receive, sends that block until matched, and shares that block until every reader is ready.
  * Buffering and wider windows only ever let a step start sooner.
  */
@@ -14,13 +14,13 @@ typedef struct {
     operand_t operand; /* which one the source is, if it is combined with `other` */
     range_t other;
     bool repeats; /* a further reader of the share before it */
-} move_t;
+} passage_t;
 
 typedef struct {
     const plan_set_t *plan_set;
     bool surveys;                            /* the scripts are of the participants' surveys */
     void (*signal)(void *context, int rank); /* optional: a signal leaves the rank */
-    void (*apply)(void *context, const move_t *move);
+    void (*apply)(void *context, const passage_t *passage);
     void *context;
     verdict_t *verdict;
 } simulation_t;

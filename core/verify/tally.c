@@ -19,14 +19,14 @@ static bool find_domains(tally_t *tally, const layout_t *layout)
     return tally->domains != NULL;
 }
 
-static void count_crossings(tally_t *tally, const move_t *move)
+static void count_crossings(tally_t *tally, const passage_t *passage)
 {
-    if (max_int(move->from, move->to) >= tally->plan_set->participants->call.size)
+    if (max_int(passage->from, passage->to) >= tally->plan_set->participants->call.size)
         return;
     for (int level = 0; level < tally->levels; level++)
-        if (tally->domains[move->from * tally->levels + level] !=
-            tally->domains[move->to * tally->levels + level])
-            tally->verdict->crossing_bytes[level] += move->source.bytes;
+        if (tally->domains[passage->from * tally->levels + level] !=
+            tally->domains[passage->to * tally->levels + level])
+            tally->verdict->crossing_bytes[level] += passage->source.bytes;
 }
 
 bool tally_init(tally_t *tally, const plan_set_t *plan_set, verdict_t *verdict)
@@ -51,22 +51,22 @@ void tally_free(tally_t *tally)
     free(tally->domains);
 }
 
-int tally_message(tally_t *tally, const move_t *move, int ready)
+int tally_message(tally_t *tally, const passage_t *passage, int ready)
 {
-    struct rank_tally *from = &tally->ranks[move->from], *to = &tally->ranks[move->to];
+    struct rank_tally *from = &tally->ranks[passage->from], *to = &tally->ranks[passage->to];
     struct rank_tally *from_node = &tally->ranks[from->leader],
                       *to_node = &tally->ranks[to->leader];
     verdict_t *verdict = tally->verdict;
-    int round = 1 + max_int(max_int(from->sent_in - move->repeats, to->received_in), ready);
+    int round = 1 + max_int(max_int(from->sent_in - passage->repeats, to->received_in), ready);
 
     from->sent_in = to->received_in = round;
     verdict->rounds = max_int(verdict->rounds, round);
-    verdict->messages += !move->repeats;
-    verdict->bytes += move->source.bytes;
-    count_crossings(tally, move);
+    verdict->messages += !passage->repeats;
+    verdict->bytes += passage->source.bytes;
+    count_crossings(tally, passage);
     if (from_node != to_node) {
-        from_node->link_out += move->source.bytes;
-        to_node->link_in += move->source.bytes;
+        from_node->link_out += passage->source.bytes;
+        to_node->link_in += passage->source.bytes;
         verdict->link_bytes =
             max_size(verdict->link_bytes, max_size(from_node->link_out, to_node->link_in));
     }

@@ -18,7 +18,7 @@ bool tally_init(tally_t *tally, const plan_set_t *plan_set, verdict_t *verdict);
 void tally_free(tally_t *tally);
 
 /* Counts a message whose bytes are there in round `ready`, and returns the round that it takes. */
-int tally_message(tally_t *tally, const move_t *move, int ready);
+int tally_message(tally_t *tally, const passage_t *passage, int ready);
 
 /* Counts what a sound plan shows without being run. */
 void tally_plan(tally_t *tally, int rank);

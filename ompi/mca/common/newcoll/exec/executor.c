@@ -14,7 +14,7 @@ bool executor_start(executor_t *executor, lane_t *lane, spaces_t spaces)
     spaces.huge = output && view_bytes(output) >= settings.streaming_min;
     executor->lane = lane;
     executor->spaces = spaces;
-    executor->next_step = 0;
+    stepper_open(&executor->stepper, plan);
     executor->links = 0;
     executor->error = plan->truncates ? MPI_ERR_TRUNCATE : MPI_SUCCESS;
     return true;
@@ -42,21 +42,21 @@ static progress_t take_turn(executor_t *executor, flight_t *flight)
     if (progress != PROGRESS_DONE) {
         executor->held[flight->way] |= flight->holds;
         executor->has_older[flight->way] = true;
-        executor->order[executor->count++] = flight;
+        executor->order[executor->stepper.window.count] = flight;
+        window_add(&executor->stepper.window, flight->step);
     } else {
         arriving_free(&flight->arriving);
         executor->busy &= ~(UINT32_C(1) << (flight - executor->flights));
-        executor->in_flight[flight->way]--;
     }
     return progress;
 }
 
 static bool advance_flights(executor_t *executor)
 {
-    int count = executor->count;
+    int count = executor->stepper.window.count;
     bool moved = false;
 
-    executor->count = 0;
+    window_clear(&executor->stepper.window);
     executor->held[WAY_IN] = executor->held[WAY_OUT] = 0;
     executor->has_older[WAY_IN] = executor->has_older[WAY_OUT] = false;
     for (int i = 0; i < count; i++)
@@ -73,11 +73,10 @@ static int launch(executor_t *executor, const step_t *step, const int *peers, in
 
     flight->executor = executor;
     flight->step = step;
-    flight->way = step_is_outgoing(step) ? WAY_OUT : WAY_IN;
+    flight->way = step_way(step);
     flight->data = has_place ? spaces_address(&executor->spaces, &step->range) : NULL;
     flight->arriving = (arriving_t){&executor->spaces, executor->reducer, step, NULL};
     executor->busy |= UINT32_C(1) << slot;
-    executor->in_flight[flight->way]++;
     while (linked < min_int(count, MOST_READERS) &&
            team_member(executor->lane->team, peers[linked]) != NO_MEMBER)
         linked++;
@@ -89,22 +88,12 @@ static int launch(executor_t *executor, const step_t *step, const int *peers, in
     return max_int(linked, 1);
 }
 
-static bool has_room(const executor_t *executor, way_t way)
+static void continue_share(executor_t *executor, const step_t *share)
 {
-    return executor->in_flight[way] < plan_window(executor->spaces.plan, way == WAY_OUT);
-}
+    stepper_t *stepper = &executor->stepper;
+    const int *readers = step_peers(executor->spaces.plan, share) + stepper->served;
 
-/* A share may need more flights than the window has. A plan counts it as one send, so its receives
- * must go on meanwhile. */
-static void continue_share(executor_t *executor)
-{
-    for (const step_t *step; (step = executor->sharing) && has_room(executor, WAY_OUT);) {
-        executor->next_reader +=
-            launch(executor, step, step_peers(executor->spaces.plan, step) + executor->next_reader,
-                   step->readers - executor->next_reader);
-        if (executor->next_reader == step->readers)
-            executor->sharing = NULL;
-    }
+    stepper_serve(stepper, launch(executor, share, readers, share->readers - stepper->served));
 }
 
 static void start_step(executor_t *executor, const step_t *step)
@@ -115,9 +104,7 @@ static void start_step(executor_t *executor, const step_t *step)
         launch(executor, step, &step->peer, 1);
         break;
     case STEP_SHARE:
-        executor->sharing = step;
-        executor->next_reader = 0;
-        continue_share(executor);
+        continue_share(executor, step);
         break;
     case STEP_COPY:
         spaces_copy(&executor->spaces, &step->source, &step->range);
@@ -129,33 +116,14 @@ static void start_step(executor_t *executor, const step_t *step)
     }
 }
 
-static bool may_start(const executor_t *executor, const step_t *step)
-{
-    way_t way = step_is_outgoing(step) ? WAY_OUT : WAY_IN;
-
-    if (!step_is_local(step) && !has_room(executor, way))
-        return false;
-    for (int i = 0; i < executor->count; i++)
-        if (step_conflicts(step, executor->order[i]->step))
-            return false;
-    return true;
-}
-
 progress_t executor_advance(executor_t *executor)
 {
     const plan_t *plan = executor->spaces.plan;
     bool moved = advance_flights(executor);
 
-    continue_share(executor);
-    for (; executor->next_step < plan->count; moved = true) {
-        const step_t *step = &plan->steps[executor->next_step];
-
-        if (!may_start(executor, step))
-            break;
+    for (const step_t *step; (step = stepper_take(&executor->stepper)); moved = true)
         start_step(executor, step);
-        executor->next_step++;
-    }
-    if (executor->count > 0)
+    if (executor->stepper.window.count > 0)
         return moved ? PROGRESS_SOME : PROGRESS_NONE;
     if (plan->scratch_bytes)
         pool_give(executor->spaces.flat[SPACE_SCRATCH], plan->scratch_bytes);

@@ -8,8 +8,6 @@
 
 #include "ompi/mca/common/newcoll/exec/flight.h"
 
-enum { MOST_FLIGHTS = 2 * WINDOW };
-
 /* What those who send do meanwhile. Idle ones may help with a copy. */
 typedef enum { SENDERS_BUSY, SENDERS_IDLE, SENDERS_MAY_LEAVE } senders_t;
 
@@ -21,16 +19,12 @@ typedef struct executor {
     int error; /* the first; the plan runs on, so that no peer is left waiting */
     unsigned links;
 
-    size_t next_step;
-    const step_t *sharing; /* goes out as sends, and fills the window until all have started */
-    int next_reader;
-    int in_flight[2];
+    stepper_t stepper;
     holds_t held[2];
     bool has_older[2];
-    int count;
-    flight_t *order[MOST_FLIGHTS]; /* the first `count`, as they started */
-    uint32_t busy;                 /* a bit for each of `flights` */
-    flight_t flights[MOST_FLIGHTS];
+    flight_t *order[MOST_IN_FLIGHT]; /* the flight of each step in the stepper's window */
+    uint32_t busy;                   /* a bit for each of `flights` */
+    flight_t flights[MOST_IN_FLIGHT];
 } executor_t;
 
 /* `reducer` and `senders` must be set. False when memory is exhausted. */

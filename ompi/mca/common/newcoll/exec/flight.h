@@ -2,11 +2,10 @@
 #ifndef NEWCOLL_ENGINE_EXEC_FLIGHT_H
 #define NEWCOLL_ENGINE_EXEC_FLIGHT_H
 
+#include "core/plan/stepping.h"
 #include "ompi/mca/common/newcoll/data/combine.h"
 #include "ompi/mca/common/newcoll/exec/progress.h"
 #include "ompi/mca/common/newcoll/team/team.h"
-
-typedef enum { WAY_IN, WAY_OUT } way_t;
 
 /* What a flight must have to itself for now; later ones that need any of it wait their turn. A bit
  * stands for several peers, which is safe since a plan must finish with a window of one. */

@@ -31,7 +31,7 @@ static __attribute__((noinline)) bool transfer_slowly(run_t *run, const move_t *
 
     if (!run->partway)
         *transfer = (transfer_t){.key = run->key,
-                                 .peers = shares ? run->lowered->readers + move->peer : &move->peer,
+                                 .peers = shares ? move_readers(run->lowered, move) : &move->peer,
                                  .peer_count = shares ? move->readers : 1,
                                  .eager = true,
                                  .bytes = move->bytes,

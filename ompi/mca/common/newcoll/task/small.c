@@ -19,8 +19,8 @@ typedef struct {
 /* One allocation, with the moves and then the tables. */
 typedef struct small_call {
     signature_t signature;
-    int users;         /* the team's table, and each small_t */
-    lowered_t lowered; /* with no moves if the plan cannot be lowered */
+    int users;          /* the team's table, and each small_t */
+    lowered_t *lowered; /* NULL if the plan cannot be lowered */
     const algorithm_t *algorithm;
     size_t bytes;
     int *tables;
@@ -138,10 +138,30 @@ static bool needs_executor(const task_t *task)
             team_may_halve(task->home->team, task->plan->longest_message));
 }
 
+typedef struct {
+    spaces_t spaces;
+    char *const *origins;
+} binding_t;
+
+static bool locate(void *context, range_t range, ptrdiff_t *offset)
+{
+    const binding_t *binding = context;
+    const char *address = spaces_address(&binding->spaces, &range);
+
+    *offset = (ptrdiff_t)((uintptr_t)address - (uintptr_t)binding->origins[range.space]);
+    return address != NULL;
+}
+
 static small_call_t *lower_task(task_t *task, const small_t *small, const arguments_t *arguments)
 {
-    size_t list_bytes =
-        task->plan && !needs_executor(task) ? lowering_bytes(task->plan, task->home->team) : 0;
+    const team_t *team = task->home->team;
+    const link_facts_t links = {.members = team->members,
+                                .count = team->size,
+                                .most_readers = MOST_READERS,
+                                .cell_room = geometry_cell_room(&node.geometry),
+                                .chunk = node.geometry.chunk,
+                                .ring_bytes = node.geometry.ring_bytes};
+    size_t list_bytes = task->plan && !needs_executor(task) ? lowered_bytes(task->plan, &links) : 0;
     size_t numbers = visit_tables(arguments, TABLES_MEASURE, NULL);
     small_call_t *call = malloc(sizeof *call + list_bytes + numbers * sizeof(int));
 
@@ -152,11 +172,14 @@ static small_call_t *lower_task(task_t *task, const small_t *small, const argume
                            .bytes = task_bytes(task),
                            .tables = numbers ? (int *)((char *)(call + 1) + list_bytes) : NULL};
     visit_tables(arguments, TABLES_COPY, call->tables);
+    if (list_bytes) {
+        lowered_t *lowered = (lowered_t *)(call + 1);
+        binding_t binding = {spaces_of(task->plan, &task->input, &task->output),
+                             small->run.origins};
 
-    spaces_t spaces = spaces_of(task->plan, &task->input, &task->output);
-    if (list_bytes &&
-        !lower(&call->lowered, call + 1, task->home->team, &spaces, small->run.origins))
-        call->lowered.moves = NULL;
+        lower(lowered, list_bytes, task->plan, &links);
+        call->lowered = lowered_rebind(lowered, locate, &binding) ? lowered : NULL;
+    }
     return call;
 }
 
@@ -294,9 +317,9 @@ static inline void open_call(small_t *small, team_t *team, const arguments_t *ar
         call = matches(row[way], &signature, arguments) ? row[way] : NULL;
     if (!call)
         call = add(team, row, small, signature, *arguments);
-    else if (call->lowered.moves)
+    else if (call->lowered)
         note_repeat(team, call, *arguments);
-    if (call && call->lowered.moves) {
+    if (call && call->lowered) {
         call->users++;
         small->call = call;
     }
@@ -330,7 +353,7 @@ int small_read(small_t *small, team_t *team, const newcoll_call_t *user, argumen
 
 bool small_uses_pml(const small_t *small)
 {
-    return small->call->lowered.links & LINK_PML;
+    return small->call->lowered->uses_pml;
 }
 
 void small_close(small_t *small)
@@ -353,10 +376,11 @@ bool small_start(small_t *small, const lane_t *lane, form_t form, const argument
                                    form,
                                    call->algorithm,
                                    call->bytes,
-                                   call->lowered.links,
+                                   (call->lowered->uses_channel ? LINK_RING : 0U) |
+                                       (call->lowered->uses_pml ? LINK_PML : 0U),
                                    small->served.began};
     return !crowded && !(small_uses_pml(small) && pml_may_overtake(lane->team, 0)) &&
-           run_start(&small->run, &call->lowered, lane, &arguments->reducer);
+           run_start(&small->run, call->lowered, lane, &arguments->reducer);
 }
 
 progress_t small_advance(small_t *small)

@@ -76,14 +76,13 @@ static void name_awaited_members(sentence_t *sentence, const run_t *run)
     }
     for (int rank = 0; rank < team->size; rank++)
         for (int i = 0; i < (shares ? move->readers : 1); i++)
-            if (team->members[rank] ==
-                (shares ? run->lowered->readers[move->peer + i] : move->peer))
+            if (team->members[rank] == (shares ? move_readers(run->lowered, move)[i] : move->peer))
                 name_peer(sentence, rank, "", "");
 }
 
 static void name_awaited_peers(sentence_t *sentence, const executor_t *executor)
 {
-    for (int i = 0; i < executor->count; i++) {
+    for (int i = 0; i < executor->stepper.window.count; i++) {
         const step_t *step = executor->order[i]->step;
 
         for (int j = 0; j < step_peer_count(step); j++)
