@@ -1,5 +1,10 @@
 /* An algorithm turns a call into this rank's plan, as a pure function; the catalogue lists them.
  * Everything here is constant.
+ *
+ * Each algorithm's file opens with its idea, its source and its cost. A cost is for p ranks, blocks
+ * of n bytes, s segments and radix k, with logarithms rounded up. In a *round*, a rank sends one
+ * message and receives one; *hops* count the messages that must follow one another. A cost that
+ * names no s is that of blocks of one segment. docs/algorithms.md has the sources in full.
  */
 #ifndef NEWCOLL_ALGORITHMS_ALGORITHM_H
 #define NEWCOLL_ALGORITHMS_ALGORITHM_H

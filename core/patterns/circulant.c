@@ -98,17 +98,19 @@ void plan_circulant_round(plan_t *plan, const circulant_t *graph, const schedule
                           int rank, int round)
 {
     int end = circulant_end(graph, schedule), last = (int)schedule->segments.count - 1;
-    int idle = end - graph->period - last, k = round % graph->period, skip = graph->skip[k];
-    int in = schedule->in[k] + round - k - idle, out = schedule->out[k] + round - k - idle;
+    int k = round % graph->period, skip = graph->skip[k];
+    int idle_rounds = end - (last + graph->period), period_start = round - k - idle_rounds;
+    int in = period_start + schedule->in[k], out = period_start + schedule->out[k];
+    bool is_root = schedule->distance == 0, faces_root = schedule->distance == graph->size - skip;
 
     if (round >= end)
         return;
     /* Every link is full in every round, so a segment that overtakes another costs a round. */
     plan->paced |= last >= FEWEST_PACED;
-    if (in >= 0 && schedule->distance != 0)
+    if (in >= 0 && !is_root)
         plan_receive(plan, ring_behind(rank, skip, graph->size),
                      segment_at(schedule->segments, (size_t)min_int(in, last)));
-    if (out >= 0 && schedule->distance != graph->size - skip)
+    if (out >= 0 && !faces_root)
         plan_send(plan, ring_ahead(rank, skip, graph->size),
                   segment_at(schedule->segments, (size_t)min_int(out, last)));
 }

@@ -34,37 +34,49 @@ static range_t share_of(const halving_t *halving, range_t buffer, int rank, int 
                       halving->starts[first + count] - halving->starts[first]);
 }
 
-/* With `peer`, where the ranks that `keep` each end with a share as one of `owners`. */
+/* Spreading retraces the messages of combining, in the other direction. */
+typedef enum { COMBINING, SPREADING } phase_t;
+
+/* With `peer`. After combining, those of the two that keep a share are among `owners`. */
 typedef struct {
     int peer, owners;
-    bool keeps, peer_keeps;
+    enum { BOTH_KEEP, THIS_RANK_KEEPS, PEER_KEEPS } keepers;
 } meeting_t;
 
-static void meet(const halving_t *halving, meeting_t meeting, range_t held, bool backwards)
+static void meet(const halving_t *halving, meeting_t meeting, range_t held, phase_t phase)
 {
     int rank = halving->call->rank;
-    range_t kept = share_of(halving, halving->work, rank, meeting.owners);
-    range_t given = share_of(halving, held, meeting.peer, meeting.owners);
+    range_t own = {0}, theirs = {0};
     trade_t trade = {.peer = meeting.peer};
 
-    kept.bytes *= meeting.keeps;
-    given.bytes *= meeting.peer_keeps;
-    trade.out = backwards ? kept : given;
-    trade.in = backwards ? given : kept;
-    if (!backwards) {
+    if (meeting.keepers != PEER_KEEPS)
+        own = share_of(halving, halving->work, rank, meeting.owners);
+    if (meeting.keepers != THIS_RANK_KEEPS)
+        theirs = share_of(halving, held, meeting.peer, meeting.owners);
+    if (phase == COMBINING) {
+        trade.out = theirs;
+        trade.in = own;
         trade.other = share_of(halving, held, rank, meeting.owners);
         trade.operand = meeting.peer < rank ? OPERAND_LEFT : OPERAND_RIGHT;
+    } else {
+        trade.out = own;
+        trade.in = theirs;
     }
     plan_trade(halving->plan, halving->call, trade);
 }
 
-/* Between this rank's subtree of `width` ranks and its sibling, if that is as large. */
-static void trade_halves(const halving_t *halving, int width, range_t held, bool backwards)
+/* Whether this rank's subtree of `width` ranks and its sibling are both complete. */
+static bool has_equal_sibling(const call_t *call, int width)
 {
-    int rank = halving->call->rank;
+    int last_of_both = call->rank | width | (width - 1);
 
-    if ((rank | width | (width - 1)) < halving->call->size)
-        meet(halving, (meeting_t){rank ^ width, 2 * width, true, true}, held, backwards);
+    return last_of_both < call->size;
+}
+
+static void trade_halves(const halving_t *halving, int width, range_t held, phase_t phase)
+{
+    if (has_equal_sibling(halving->call, width))
+        meet(halving, (meeting_t){halving->call->rank ^ width, 2 * width, BOTH_KEEP}, held, phase);
 }
 
 /* Each binary digit of the number of ranks is a subtree, whose sibling is all the ranks after it.
@@ -77,59 +89,73 @@ static int givers_to(const call_t *call, int digit)
 }
 
 /* Between those owners and the first `takers` ranks of the digit's subtree. */
-static void hand_over(const halving_t *halving, int digit, int takers, range_t held, bool backwards)
+static void hand_over(const halving_t *halving, int digit, int takers, range_t held, phase_t phase)
 {
     const call_t *call = halving->call;
-    int first = (call->size & -digit) - digit, givers = givers_to(call, digit);
-    int index = call->rank - first;
+    int first_giver = call->size & -digit, first_taker = first_giver - digit;
+    int givers = givers_to(call, digit);
+    int as_taker = call->rank - first_taker, as_giver = call->rank - first_giver;
 
-    if (givers > 0 && index >= 0 && index < takers)
-        meet(halving, (meeting_t){first + digit + index % givers, takers, true, false}, held,
-             backwards);
-    if (index >= digit && index - digit < givers)
-        for (int taker = index - digit; taker < takers; taker += givers)
-            meet(halving, (meeting_t){first + taker, takers, false, true}, held, backwards);
+    if (givers > 0 && as_taker >= 0 && as_taker < takers)
+        meet(halving, (meeting_t){first_giver + as_taker % givers, takers, THIS_RANK_KEEPS}, held,
+             phase);
+    if (as_giver >= 0 && as_giver < givers)
+        for (int taker = as_giver; taker < takers; taker += givers)
+            meet(halving, (meeting_t){first_taker + taker, takers, PEER_KEEPS}, held, phase);
 }
 
 void plan_halving(const halving_t *halving)
 {
     const call_t *call = halving->call;
-    bool paired = (call->rank | 1) < call->size;
 
     if (call->size == 1)
         plan_copy(halving->plan, halving->input, halving->work);
     for (int round = 0; round < ceil_log2((size_t)call->size); round++) {
-        range_t held = round > 0 && paired ? halving->work : halving->input;
+        bool has_combined = round > 0 && has_equal_sibling(call, 1);
+        range_t held = has_combined ? halving->work : halving->input;
 
-        trade_halves(halving, 1 << round, held, false);
-        hand_over(halving, 1 << round, 1 << round, held, false);
+        trade_halves(halving, 1 << round, held, COMBINING);
+        hand_over(halving, 1 << round, 1 << round, held, COMBINING);
     }
 }
 
-/* A few givers wait until the takers' shares have grown, so as not to receive from hundreds. */
+/* How many of the digit's ranks give its givers the result. A few givers wait until the shares
+ * have grown, so as not to receive from hundreds. */
+static int returning_takers(const call_t *call, int digit)
+{
+    return (int)min_size((size_t)digit, (size_t)givers_to(call, digit) * MOST_SENDERS);
+}
+
 void plan_halving_allgather(const halving_t *halving)
 {
     int owners = halving_owners(halving->call);
 
     for (int width = owners; width > 0; width /= 2) {
-        trade_halves(halving, width, halving->work, true);
+        trade_halves(halving, width, halving->work, SPREADING);
         for (int digit = owners; digit >= width; digit /= 2)
-            if (min_size((size_t)digit, (size_t)givers_to(halving->call, digit) * MOST_SENDERS) ==
-                (size_t)width)
-                hand_over(halving, digit, width, halving->work, true);
+            if (returning_takers(halving->call, digit) == width)
+                hand_over(halving, digit, width, halving->work, SPREADING);
     }
 }
 
+/* The shares join on their way to one owner, the collector, which is the root if it can be. */
 void plan_halving_gather(const halving_t *halving)
 {
     const call_t *call = halving->call;
-    int owners = halving_owners(call), last = call->root % owners, apart = call->rank ^ last;
+    int owners = halving_owners(call), collector = call->root % owners;
+    int apart = call->rank ^ collector;
 
-    for (int width = owners / 2; width > 0 && apart < 2 * width; width /= 2)
-        meet(halving, (meeting_t){call->rank ^ width, 2 * width, apart >= width, apart < width},
-             halving->work, true);
-    if (last != call->root && call->rank == last)
+    for (int width = owners / 2; width > 0 && apart < 2 * width; width /= 2) {
+        bool sends = apart >= width;
+
+        meet(halving,
+             (meeting_t){call->rank ^ width, 2 * width, sends ? THIS_RANK_KEEPS : PEER_KEEPS},
+             halving->work, SPREADING);
+    }
+    if (collector == call->root)
+        return;
+    if (call->rank == collector)
         plan_trade(halving->plan, call, (trade_t){.peer = call->root, .out = halving->work});
-    else if (last != call->root && call->rank == call->root)
-        plan_trade(halving->plan, call, (trade_t){.peer = last, .in = halving->work});
+    else if (call->rank == call->root)
+        plan_trade(halving->plan, call, (trade_t){.peer = collector, .in = halving->work});
 }

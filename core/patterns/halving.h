@@ -1,10 +1,18 @@
-/* Recursive halving, as in Rabenseifner's allreduce, but nearest ranks first and along the
- * canonical term (fold.h), for any number of ranks.
+/* Recursive halving: a reduce-scatter along the canonical term (fold.h), for any number of ranks.
  *
  * The *owners* of a subtree are its first ranks, as many as the largest power of two that it holds.
- * Each has one share of the subtree's result. Two equal subtrees trade halves of their shares; a
- * smaller one hands its shares to the owners of its larger sibling. On the way to the shares, no
- * rank sends or receives more than the vector's length.
+ * Each has one *share* of the subtree's result. Two equal subtrees *trade halves* of their shares;
+ * a smaller one *hands over* its shares to the owners of its larger sibling. Six ranks, with a
+ * vector of quarters A to D, keep these:
+ *
+ *     rank                      0    1    2    3    4    5
+ *     trade at distance 1       AB   CD   AB   CD   AB   CD
+ *     trade at distance 2       A    C    B    D    AB   CD
+ *     4 and 5 hand theirs over  A    C    B    D
+ *
+ * Source: Rabenseifner's halving with "binary blocks" (ICCS 2004).
+ * Cost: data makes log2(p) hops. With even shares, no rank sends or receives more than the vector's
+ * length.
  */
 #ifndef NEWCOLL_PATTERNS_HALVING_H
 #define NEWCOLL_PATTERNS_HALVING_H

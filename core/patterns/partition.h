@@ -1,5 +1,9 @@
 /* Every rank combines its own block of the vector (owned_block), a segment at a time, from messages
- * that come straight from the other ranks. The result is the canonical term.
+ * that come straight from the other ranks. The result is the canonical term (fold.h).
+ *
+ * Ranks r and r ^ i trade in round i. That pairs them off, and brings each rank its operands
+ * subtree by subtree, so that it holds only log2(p) partial results. Rank 2 of four meets 3, 0 and
+ * 1, and computes (2 op 3), then (0 op 1), and then joins the two.
  */
 #ifndef NEWCOLL_PATTERNS_PARTITION_H
 #define NEWCOLL_PATTERNS_PARTITION_H

@@ -1,4 +1,8 @@
-/* The k-nomial tree over ranks numbered from the root. A subtree is a run of consecutive ranks. */
+/* The k-nomial tree over ranks numbered from the root. A rank's parent is its number with the
+ * lowest non-zero digit in radix k cleared, so a subtree is a run of consecutive ranks. On eight
+ * ranks in radix 3, the children of 0 are 3, 6, 1 and 2; those of 3 are 4 and 5; and that of 6 is
+ * 7.
+ */
 #ifndef NEWCOLL_PATTERNS_TREE_H
 #define NEWCOLL_PATTERNS_TREE_H
 

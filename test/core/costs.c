@@ -12,6 +12,17 @@ static sample_t on_nodes(operation_t operation, const algorithm_t *algorithm, in
                       .bytes = bytes};
 }
 
+/* The first operation of the algorithm's family, with a rank on each node. */
+static sample_t apart(const algorithm_t *algorithm, int ranks, size_t bytes, int root)
+{
+    sample_t sample = on_nodes(algorithm->family, algorithm, ranks, 1, bytes);
+
+    sample.root = root;
+    sample.element = operation_reduces(algorithm->family) ? 4 : 0;
+    sample.commutes = true;
+    return sample;
+}
+
 TEST(a_circulant_bcast_takes_the_fewest_rounds_possible)
 {
     for (int ranks = 2; ranks <= 1024; ranks++) {
@@ -43,6 +54,64 @@ TEST(trees_and_doubling_take_logarithmic_rounds)
         /* A run of blocks that passes the last rank travels in two messages. */
         assert_in_range(sample_prove(on_nodes(OP_ALLGATHER, &allgather_bruck, ranks, 1, 8)).rounds,
                         depth, 2 * depth);
+    }
+}
+
+/* With a rank on each node, and a root that is not rank 0. */
+TEST(rounds_and_bytes_are_those_that_each_file_states)
+{
+    enum { N = 960 };
+
+    for (int p = 2; p <= 16; p *= 2) {
+        int log = ceil_log2((size_t)p), part = N / p;
+        const struct {
+            const algorithm_t *algorithm;
+            int rounds, link_bytes;
+        } claims[] = {
+            {&bcast_linear, p - 1, (p - 1) * N},
+            {&bcast_binomial, log, log * N},
+            {&bcast_chain, p - 1, N},
+            {&bcast_scatter_allgather, log + p - 1, 2 * (p - 1) * part},
+            {&allgather_ring, p - 1, (p - 1) * N},
+            {&allgather_recursive_doubling, log, (p - 1) * N},
+            {&alltoall_pairwise, p - 1, (p - 1) * N},
+            {&gather_direct, p - 1, (p - 1) * N},
+            {&scatter_direct, p - 1, (p - 1) * N},
+            {&reduce_chain, p - 1, N},
+            {&reduce_halving, 2 * log, 2 * (p - 1) * part},
+            {&reduce_partitioned, 2 * (p - 1), 2 * (p - 1) * part},
+            {&allreduce_recursive_doubling, log, log * N},
+            {&allreduce_halving, 2 * log, 2 * (p - 1) * part},
+            {&allreduce_ring, 2 * (p - 1), 2 * (p - 1) * part},
+            {&reduce_scatter_partitioned, p - 1, (p - 1) * N},
+            {&reduce_scatter_halving, log, (p - 1) * N},
+            {&reduce_scatter_ring, p - 1, (p - 1) * N},
+            {&scan_chain, p - 1, N},
+            {&scan_recursive_doubling, log, log * N},
+        };
+
+        for (size_t i = 0; i < COUNT_OF(claims); i++) {
+            verdict_t verdict = sample_prove(apart(claims[i].algorithm, p, N, 1));
+
+            assert_int_equal(verdict.rounds, claims[i].rounds);
+            assert_int_equal(verdict.link_bytes, claims[i].link_bytes);
+        }
+    }
+}
+
+TEST(halving_and_doubling_cost_little_more_between_powers_of_two)
+{
+    enum { N = 512 };
+
+    for (int p = 3; p <= 70; p++) {
+        int root = random_int(p);
+
+        assert_in_range(sample_prove(apart(&allreduce_recursive_doubling, p, N, 0)).rounds, 1,
+                        ceil_log2((size_t)p) + 1);
+        assert_in_range(sample_prove(apart(&allreduce_halving, p, N, 0)).link_bytes, N, 2 * N);
+        assert_in_range(sample_prove(apart(&reduce_halving, p, N, root)).link_bytes, N, 2 * N);
+        assert_in_range(sample_prove(apart(&reduce_scatter_halving, p, N, 0)).link_bytes, N,
+                        2 * p * N - 1);
     }
 }
 
@@ -364,6 +433,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_circulant_bcast_takes_the_fewest_rounds_possible),
         cmocka_unit_test(trees_and_doubling_take_logarithmic_rounds),
+        cmocka_unit_test(rounds_and_bytes_are_those_that_each_file_states),
+        cmocka_unit_test(halving_and_doubling_cost_little_more_between_powers_of_two),
         cmocka_unit_test(doubling_allgathers_stay_logarithmic_on_4096_ranks),
         cmocka_unit_test(a_higher_radix_makes_bruck_move_fewer_bytes),
         cmocka_unit_test(a_skewed_allgatherv_costs_what_a_bcast_does),

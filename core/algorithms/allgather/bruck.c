@@ -1,4 +1,14 @@
-/* After Bruck, Ho, Kipnis, Upfal and Weathersby (IEEE TPDS 8(11), 1997). */
+/* Each rank sends all the blocks that it holds to the rank as many places behind it, so what it
+ * holds doubles in every round, on any number of ranks. On five, rank 0 receives:
+ *
+ *     round 1   block 1          from rank 1
+ *     round 2   blocks 2 and 3   from rank 2
+ *     round 3   block 4          from rank 4
+ *
+ * Source: Bruck, Ho, Kipnis, Upfal and Weathersby (IEEE TPDS 8(11), 1997).
+ * Cost: log2(p) rounds, and (p - 1) n bytes each way. A run of blocks that passes the last rank
+ * takes two messages.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/ring.h"
 #include "core/patterns/segments.h"

@@ -1,3 +1,11 @@
+/* Every rank broadcasts its block along a circulant graph (core/patterns/circulant.h), all at once.
+ * Each block is cut into segments of the same size, so one long block among short ones is pipelined
+ * like a bcast, where a ring would pass it on whole p - 1 times.
+ *
+ * Source: Träff's all-broadcast (arXiv 2407.18004).
+ * Cost: s - 1 + log2(p) rounds, where the longest block has s segments. In a round, a rank sends at
+ * most one segment of each block. It receives every other rank's bytes once.
+ */
 #include "core/patterns/circulant.h"
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/ring.h"

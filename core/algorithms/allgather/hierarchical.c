@@ -1,3 +1,16 @@
+/* An allgather among nodes, so that each block enters a node once:
+ *
+ *   1. Each node's leader gathers its node's blocks. On a node with levels, all its ranks do.
+ *   2. The leaders run the allgather that the rules choose, with one block for each node.
+ *   3. Meanwhile each leader shares what arrives with its node (core/patterns/relay.h).
+ *
+ * A node's blocks must be one range for that. If ranks 0 and 2 share a node, and ranks 1 and 3
+ * another, the plan addresses the output in the order 0, 2, 1, 3 (SPACE_BY_NODE), and each block
+ * still lands in its own place.
+ *
+ * Source: common practice.
+ * Cost: that of an allgather among the nodes, and a gather and a share inside each.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/relay.h"
 

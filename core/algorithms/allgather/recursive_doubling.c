@@ -1,3 +1,9 @@
+/* Ranks whose numbers differ in one bit trade all the blocks that they hold, the lowest bit first.
+ * What a rank holds is always one run of the output. The number of ranks must be a power of two.
+ *
+ * Source: common practice; see Thakur, Rabenseifner and Gropp (IJHPCA 19(1), 2005).
+ * Cost: log2(p) rounds, and (p - 1) n bytes each way.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/segments.h"
 

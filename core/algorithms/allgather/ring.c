@@ -1,3 +1,10 @@
+/* Each rank sends its block to the next rank, and then passes on each block that arrives, until all
+ * have gone round. A rank talks to its two neighbours only.
+ *
+ * Source: common practice; see Thakur, Rabenseifner and Gropp (IJHPCA 19(1), 2005).
+ * Cost: p - 1 rounds, and (p - 1) n bytes each way. Among unequal blocks, the longest sets the pace
+ * of every round.
+ */
 #include "core/patterns/ring.h"
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/segments.h"

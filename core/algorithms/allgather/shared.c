@@ -1,3 +1,8 @@
+/* On one node, each rank writes its block to shared memory once, and all the others read it there.
+ *
+ * Source: common practice.
+ * Cost: a rank writes n bytes and reads (p - 1) n. No block passes through a third rank.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/segments.h"
 

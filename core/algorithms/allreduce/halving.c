@@ -1,3 +1,10 @@
+/* A reduce-scatter by recursive halving, then an allgather that retraces it.
+ * core/patterns/halving.h has an example. A long vector goes through both phases a slice at a time.
+ *
+ * Source: Rabenseifner (ICCS 2004).
+ * Cost: on a power of two, 2 log2(p) rounds for each slice, and 2 n (p - 1) / p bytes each way.
+ * Otherwise some ranks serve several partners in a round, and move up to 2 n bytes.
+ */
 #include "core/patterns/halving.h"
 #include "core/algorithms/algorithm.h"
 

@@ -1,3 +1,9 @@
+/* Each node reduces to its leader, the leaders allreduce, and each broadcasts the result on its
+ * node. The rules choose all three parts, which run on one slice of the vector after the other.
+ *
+ * Source: common practice.
+ * Cost: that of an allreduce among the nodes, and a reduce and a bcast inside each.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"
 #include "core/plan/part.h"

@@ -1,3 +1,15 @@
+/* Like `hierarchical`, but every rank leads one part of the vector, so a node's ranks share the
+ * arithmetic and the sending. The nodes must be equally wide. With ranks 0 and 1 on one node, ranks
+ * 2 and 3 on another, and a vector of two halves, A and B:
+ *
+ *     combine on the node   0 has A of 0 and 1, 1 has B of them; 2 and 3 likewise
+ *     allreduce across      0 and 2 complete A, while 1 and 3 complete B
+ *     share on the node     0 and 1 trade their halves, as do 2 and 3
+ *
+ * Source: Bayatpour and others (SC 2017).
+ * Cost: on nodes of w ranks, w allreduces of n / w bytes among the nodes, side by side. Inside its
+ * node, a rank reads 2 n (w - 1) / w bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/partition.h"
 #include "core/patterns/slices.h"

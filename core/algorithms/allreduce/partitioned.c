@@ -1,3 +1,10 @@
+/* On one node, each rank combines one part of all the vectors (core/patterns/partition.h), and
+ * writes its result once for the others to read.
+ *
+ * Source: common practice; it is a direct reduce-scatter followed by a direct allgather.
+ * Cost: data makes two hops. A rank writes n bytes, reads 2 n (p - 1) / p, and does 1 / p of the
+ * arithmetic.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/partition.h"
 

@@ -1,3 +1,10 @@
+/* On one node, each rank writes its vector to shared memory once, and combines all the vectors
+ * itself, in the canonical order (core/patterns/fold.h). That repeats the arithmetic on every rank,
+ * but data makes only one hop, which is what counts for a short vector.
+ *
+ * Source: common practice.
+ * Cost: a rank writes n bytes, and reads and combines (p - 1) n.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/fold.h"
 

@@ -1,3 +1,9 @@
+/* Reduce's `knomial` brings the result to rank 0, which broadcasts it as the rules say. That takes
+ * more hops than `recursive_doubling`, but far fewer messages.
+ *
+ * Source: common practice.
+ * Cost: that of the reduce, which sends p - 1 vectors in all, and then that of the bcast.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/plan/part.h"
 

@@ -1,7 +1,16 @@
-/* The alltoall of Bruck, Ho, Kipnis, Upfal and Weathersby (IEEE TPDS 8(11), 1997): the block for
- * the rank d ahead makes one hop for each non-zero digit of d. Its use with a tunable radix on
- * blocks of any size is after Fan, Domke, Ba and Kumar, "Configurable Non-uniform All-to-all
- * Algorithms" (arXiv 2411.02581). Here a survey sends each block's size along the same hops first.
+/* Small blocks travel together, through other ranks. The block for the rank d ahead makes one hop
+ * for each non-zero digit of d in radix k, and all blocks that make the same hop share a message.
+ * Large blocks go straight. On six ranks in radix 2, every rank sends:
+ *
+ *     1 ahead   the blocks whose d is 1, 3 or 5
+ *     2 ahead   those whose d is 2 or 3
+ *     4 ahead   those whose d is 4 or 5
+ *
+ * Where blocks differ in size, a survey first sends each one's size along the same hops.
+ *
+ * Source: Bruck, Ho, Kipnis, Upfal and Weathersby (IEEE TPDS 8(11), 1997). The tunable radix on
+ * blocks of any size is after Fan, Domke, Ba and Kumar (arXiv 2411.02581).
+ * Cost: (k - 1) logk(p) messages of about p n / k bytes, and as many again for a survey.
  */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/direct.h"

@@ -1,8 +1,18 @@
-/* Small blocks between two nodes travel as one message between the nodes' gateways.
+/* Small blocks between two nodes travel as one message, between a *gateway* on each
+ * (core/patterns/gateways.h). Large blocks, and those inside a node, go straight. With ranks 0 and
+ * 1 on one node, ranks 2 and 3 on another, and gateways 0 and 2:
+ *
+ *     collect    1 gives 0 its blocks for 2 and 3, in one bundle
+ *     exchange   0 sends 2 the four blocks from 0 and 1 to 2 and 3, and receives four
+ *     hand out   0 gives 1 the blocks from 2 and 3, in one bundle
  *
  * The ranks of the nodes that a gateway serves are its *clients*, in order of position. Both ends
  * of a block know its size, so a gateway learns all it needs from its own node, and nodes with
  * nothing for each other exchange nothing.
+ *
+ * Source: the three steps are those of node-aware communication (Bienz, Gropp and Olson, JPDC 130,
+ * 2019).
+ * Cost: on N nodes of w ranks, a node sends N - 1 messages of w^2 n bytes, not w^2 (N - 1) of n.
  */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/direct.h"

@@ -1,3 +1,9 @@
+/* Every block goes straight to its rank, with a window of messages in flight. In round i a rank
+ * sends i ahead, so that no rank is everyone's first target.
+ *
+ * Source: common practice; see Thakur, Rabenseifner and Gropp (IJHPCA 19(1), 2005).
+ * Cost: p - 1 messages of n bytes each way, whose latencies overlap.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/direct.h"
 

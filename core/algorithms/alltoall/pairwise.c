@@ -1,3 +1,9 @@
+/* The messages of `linear`, but with one send and one receive in flight, so that several senders do
+ * not crowd one receiver's link.
+ *
+ * Source: common practice; see Thakur, Rabenseifner and Gropp (IJHPCA 19(1), 2005).
+ * Cost: p - 1 rounds of n bytes each way.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/direct.h"
 

@@ -1,4 +1,9 @@
-/* The dissemination barrier of Hensgen, Finkel and Manber. */
+/* In round i, every rank signals the one 2^i ahead, and awaits the one 2^i behind. It has then
+ * heard, directly or not, from the 2^(i + 1) - 1 ranks behind it.
+ *
+ * Source: Hensgen, Finkel and Manber (IJPP 17(1), 1988).
+ * Cost: log2(p) rounds, and p log2(p) signals in all.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/ring.h"
 

@@ -1,3 +1,9 @@
+/* Each node's leader awaits its node, meets the other leaders in the barrier that the rules choose,
+ * and then releases its node. Only leaders use the network.
+ *
+ * Source: common practice.
+ * Cost: that of a barrier among the nodes, and two hops for each level of a node.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/signals.h"
 

@@ -1,3 +1,9 @@
+/* On one node, each rank writes one signal for all the others, and awaits theirs. On a node with
+ * levels, only the leaders of its largest domains do so, for the ranks below them.
+ *
+ * Source: common practice.
+ * Cost: one hop, and two more for each level inside the node. Without levels, p signals in all.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/signals.h"
 

@@ -1,3 +1,8 @@
+/* Word of every rank's arrival climbs a k-nomial tree to rank 0, and the release comes back down.
+ *
+ * Source: common practice.
+ * Cost: 2 logk(p) hops, and 2 (p - 1) signals in all.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/signals.h"
 

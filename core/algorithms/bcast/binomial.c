@@ -1,3 +1,9 @@
+/* In every round, each rank that has the message sends it to one that has not, the furthest first.
+ * This is the tree of radix 2 (core/patterns/tree.h).
+ *
+ * Source: common practice; see Thakur, Rabenseifner and Gropp (IJHPCA 19(1), 2005).
+ * Cost: log2(p) rounds, in each of which the root sends n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/tree.h"
 

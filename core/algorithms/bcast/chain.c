@@ -1,3 +1,8 @@
+/* The ranks form a line from the root, and each passes one segment on while the next arrives.
+ *
+ * Source: common practice.
+ * Cost: s + p - 2 rounds of n / s bytes. No rank sends more than n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/ring.h"
 #include "core/patterns/segments.h"

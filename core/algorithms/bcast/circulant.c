@@ -1,3 +1,10 @@
+/* A pipeline that reaches every rank in logarithmic time: the root sends each segment to a
+ * different neighbour, and all other ranks help to spread them. core/patterns/circulant.h has an
+ * example.
+ *
+ * Source: Träff (arXiv 2407.18004).
+ * Cost: s - 1 + log2(p) rounds of n / s bytes, which is the fewest possible for s segments.
+ */
 #include "core/patterns/circulant.h"
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/ring.h"

@@ -1,3 +1,10 @@
+/* One leader from each node takes part in the bcast that the rules choose; on the root's node it is
+ * the root. Each leader shares the segments with its node as they arrive (core/patterns/relay.h).
+ *
+ * Source: common practice.
+ * Cost: that of a bcast among the nodes, and the sharing of the last segments. The message enters
+ * each node once.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/relay.h"
 

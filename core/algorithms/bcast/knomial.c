@@ -1,3 +1,9 @@
+/* The message goes down a tree of radix k (core/patterns/tree.h). A rank's sends overlap, so for a
+ * short message fewer levels are worth more sends in each.
+ *
+ * Source: common practice.
+ * Cost: logk(p) levels, in each of which the root sends k - 1 messages of n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/tree.h"
 

@@ -1,3 +1,9 @@
+/* The root sends the message to every rank, so no rank waits for any but the root. This is the tree
+ * of one level.
+ *
+ * Source: common practice.
+ * Cost: the root sends p - 1 messages of n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/tree.h"
 

@@ -1,3 +1,8 @@
+/* On one node, the root writes the message to shared memory once, and every rank reads it there.
+ *
+ * Source: common practice.
+ * Cost: one hop. The root writes n bytes, however many ranks read them.
+ */
 #include "core/algorithms/algorithm.h"
 
 static void build(plan_t *plan, const call_t *call)

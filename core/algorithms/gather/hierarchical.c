@@ -1,3 +1,10 @@
+/* Blocks join at each level of a node, and then climb a k-nomial tree of the nodes
+ * (core/patterns/rooted_tree.h). A node sends one message, whatever its width.
+ *
+ * Source: common practice; rooted_tree.h has that of gatherv's form.
+ * Cost: on N nodes, logk(N) hops between nodes and one for each level of a node. The root receives
+ * (p - 1) n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/rooted_tree.h"
 

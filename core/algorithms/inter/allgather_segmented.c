@@ -1,7 +1,15 @@
-/* The idea of using all ranks' links at once is Kang, Träff and others' (EuroMPI 2018).
+/* A group's blocks, joined, are cut into one equal share for each rank of the other group. Every
+ * byte crosses once, over all ranks' links at the same time, and an allgather of the shares does
+ * the rest. From two ranks with 6 bytes each to a group of three:
  *
- * A group's blocks, joined, are cut into one equal share for each rank of the other group. Every
- * byte crosses once, and an allgather of the shares does the rest.
+ *     share 0   bytes 0 to 3    from rank 0
+ *     share 1   bytes 4 to 7    half from rank 0, half from rank 1
+ *     share 2   bytes 8 to 11   from rank 1
+ *
+ * Where blocks differ in size, a survey tells each rank where its own lies among its group's.
+ *
+ * Source: the use of all links at once is the idea of Kang, Träff and others (EuroMPI 2018).
+ * Cost: a rank sends its block once and receives one share; then that of an allgather.
  */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/segments.h"

@@ -1,3 +1,9 @@
+/* Each group reduces to its rank 0. Those two trade their totals, and each broadcasts the other's
+ * in its group. The rules choose the parts, which run on one slice of the vector after the other.
+ *
+ * Source: common practice.
+ * Cost: that of a reduce and a bcast, and n bytes each way between the groups.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"
 #include "core/plan/part.h"

@@ -1,3 +1,8 @@
+/* Every block goes straight to its rank in the other group (core/patterns/bipartite.h).
+ *
+ * Source: common practice.
+ * Cost: a rank sends one message, and receives one, for each rank of the other group.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/bipartite.h"
 

@@ -1,3 +1,10 @@
+/* In each group, word of every rank's arrival climbs the levels of its node and a k-nomial tree of
+ * the nodes, to rank 0. The two ranks 0 signal each other, and each releases its group the same
+ * way.
+ *
+ * Source: common practice.
+ * Cost: on N nodes a group, 2 logk(N) + 1 hops, and two for each level of a node.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/signals.h"
 

@@ -1,3 +1,8 @@
+/* The root sends the message to every rank of the other group.
+ *
+ * Source: common practice.
+ * Cost: the root sends one message of n bytes for each of those ranks.
+ */
 #include "core/algorithms/algorithm.h"
 
 static void build(plan_t *plan, const call_t *call)

@@ -1,3 +1,9 @@
+/* The root feeds segments to rank 0 of the other group, which is the root of the bcast that the
+ * rules choose there. That rank weaves its receives into the bcast's steps, so the two overlap.
+ *
+ * Source: common practice.
+ * Cost: that of a bcast, and the first segments' crossing. The root sends n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/segments.h"
 #include "core/plan/part.h"

@@ -1,3 +1,8 @@
+/* Every rank of the other group sends its block straight to the root (core/patterns/rooted.h).
+ *
+ * Source: common practice.
+ * Cost: the root receives p messages of n bytes, a window of them at a time.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/rooted.h"
 

@@ -1,3 +1,9 @@
+/* Blocks join on their way up a k-nomial tree of the other group (core/patterns/rooted_tree.h),
+ * whose rank 0 sends them to the root.
+ *
+ * Source: common practice; rooted_tree.h has that of gatherv's form.
+ * Cost: logk(p) + 1 hops. Rank 0 receives (p - 1) n bytes, and then sends p n in one message.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/rooted_tree.h"
 

@@ -1,3 +1,9 @@
+/* The other group reduces to its rank 0, as the rules say, and that rank sends the root the total.
+ * It sends each slice of the vector while its group starts on the next.
+ *
+ * Source: common practice.
+ * Cost: that of a reduce, and the last slice's crossing. The root receives n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"
 

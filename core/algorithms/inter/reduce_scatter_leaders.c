@@ -1,3 +1,11 @@
+/* Each group reduces to its rank 0, as the rules say. Those two trade their totals, and each hands
+ * out the blocks of the other's. The groups may cut the vector into different blocks, so a slice is
+ * a run of the whole vector, and a rank gets whatever part of its block lies in that.
+ *
+ * Source: common practice.
+ * Cost: that of a reduce of p n bytes. Rank 0 then sends p n bytes across, and (p - 1) n to its
+ * group.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"
 

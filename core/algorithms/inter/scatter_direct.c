@@ -1,3 +1,8 @@
+/* The root sends every block straight to its rank in the other group (core/patterns/rooted.h).
+ *
+ * Source: common practice.
+ * Cost: the root sends p messages of n bytes, a window of them at a time.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/rooted.h"
 

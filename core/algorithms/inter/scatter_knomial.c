@@ -1,3 +1,9 @@
+/* The root sends the blocks to rank 0 of the other group, and they part on their way down a
+ * k-nomial tree from there (core/patterns/rooted_tree.h).
+ *
+ * Source: common practice; rooted_tree.h has that of scatterv's form.
+ * Cost: logk(p) + 1 hops. Rank 0 receives p n bytes in one message, and then sends (p - 1) n.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/rooted_tree.h"
 

@@ -1,6 +1,12 @@
-/* A rank knows only its own edges, yet all must take them in one order, or a window could fill with
- * sends that nobody receives. Both ends of an edge know how far ahead it leads, and its turn among
- * the edges between the two. A rank sends at most one edge and receives one for each such pair.
+/* Every block goes straight along its edge.
+ *
+ * A rank knows only its own edges, yet all must take them in one order, or a window could fill with
+ * sends that nobody receives. Both ends of an edge know how far ahead it leads, and its *turn*
+ * among the edges between the two, so edges are sorted by that pair. On a ring of four, every rank
+ * sends 1 ahead and receives from 1 behind, and then sends 3 ahead and receives from 3 behind.
+ *
+ * Source: common practice.
+ * Cost: one message of n bytes for each edge.
  */
 #include <limits.h>
 #include <stdlib.h>
@@ -37,9 +43,11 @@ static link_t *list_links(link_t *links, const call_t *call, bool outgoing)
 
         int distance = outgoing ? ring_behind(peer, call->rank, call->size)
                                 : ring_behind(call->rank, peer, call->size);
+        /* On a grid, what a rank sends one way arrives from the opposite way. */
+        int turn = neighbours->grid && !outgoing ? edge ^ 1 : edge;
         links[count++] =
             (link_t){.distance = distance ? distance : call->size,
-                     .turn = edge ^ (neighbours->grid && !outgoing),
+                     .turn = turn,
                      .peer = peer,
                      .block = outgoing && !side_is_each(call_row(call)->gives) ? 0 : edge};
     }

@@ -1,3 +1,13 @@
+/* Segments flow along a line of ranks that ends at the root, and each rank adds its own operand. If
+ * the operation does not commute, the line must follow the ranks' order, so there is one from each
+ * end. On five ranks, with root 2:
+ *
+ *     commutes           1 -> 0 -> 4 -> 3 -> 2
+ *     does not commute   0 -> 1 -> 2 <- 3 <- 4
+ *
+ * Source: common practice.
+ * Cost: s + p - 2 rounds of n / s bytes. With two lines, the root receives 2 n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/elements.h"
 #include "core/patterns/ring.h"

@@ -1,3 +1,9 @@
+/* Each node reduces to its leader, and the leaders reduce to the root, which leads its own node.
+ * The rules choose both parts, which run on one slice of the vector after the other.
+ *
+ * Source: common practice.
+ * Cost: that of a reduce among the nodes, and one inside each.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"
 #include "core/plan/part.h"

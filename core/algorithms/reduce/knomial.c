@@ -1,3 +1,15 @@
+/* Segments climb a tree of radix k. At each level, k neighbouring subtrees are combined, in the
+ * ranks' order, by one *holder*: the first rank among them, or the root if it is one of them. The
+ * tree is thus the same for every root, and so are the result's bits. On six ranks, in radix 2 and
+ * with root 3:
+ *
+ *     level 1   0 combines 0 and 1;  3 combines 2 and 3;  4 combines 4 and 5
+ *     level 2   3 combines (0 1) and (2 3)
+ *     level 3   3 combines (0 1 2 3) and (4 5)
+ *
+ * Source: common practice.
+ * Cost: logk(p) levels, in each of which the root receives up to (k - 1) n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/fold.h"
 

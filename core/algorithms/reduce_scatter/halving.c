@@ -1,3 +1,15 @@
+/* Recursive halving (core/patterns/halving.h), with the blocks as the shares. Halving nearest ranks
+ * first leaves the shares in bit-reversed order, so the blocks are first packed in that order. A
+ * rank that owns no share gets its block from one that does. On six ranks:
+ *
+ *     packed blocks   0 4   2   1 5   3
+ *     their owner     0     2   1     3
+ *     at the end      0 sends block 4 to rank 4, and 1 sends block 5 to rank 5
+ *
+ * Source: Rabenseifner (ICCS 2004).
+ * Cost: a copy of the vector, and on a power of two, log2(p) rounds for each slice and (p - 1) n
+ * bytes each way. Otherwise some shares hold two blocks, and their owners move less than 2 p n.
+ */
 #include "core/patterns/halving.h"
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"

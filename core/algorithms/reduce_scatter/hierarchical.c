@@ -1,3 +1,14 @@
+/* A reduce_scatter among nodes, in which a node's block is those of all its ranks. It runs on one
+ * slice after the other, where a slice is an even part of every block:
+ *
+ *   1. Each rank packs the slice in order of node.
+ *   2. Each node reduces that to its leader, as the rules say.
+ *   3. The leaders run the reduce_scatter that the rules choose.
+ *   4. Each leader hands out the blocks of its node.
+ *
+ * Source: common practice.
+ * Cost: that of a reduce_scatter among the nodes, and a reduce of p n bytes inside each.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"
 #include "core/plan/part.h"

@@ -1,3 +1,9 @@
+/* Every block goes straight to the rank that is to get it, which combines them in the canonical
+ * order (core/patterns/partition.h).
+ *
+ * Source: common practice; see Thakur, Rabenseifner and Gropp (IJHPCA 19(1), 2005).
+ * Cost: p - 1 messages of n bytes each way.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/partition.h"
 

@@ -1,3 +1,9 @@
+/* Segments flow from the first rank to the last. Each rank adds its own operand to what arrives,
+ * and passes the sum on. That sum is its result in a scan; in an exscan, what arrived is.
+ *
+ * Source: common practice.
+ * Cost: s + p - 2 rounds of n / s bytes. No rank sends more than n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/elements.h"
 
@@ -18,13 +24,15 @@ static void receive(plan_t *plan, const call_t *call, places_t places)
 
 static void pass_on(plan_t *plan, const call_t *call, places_t places)
 {
-    bool inclusive = call_is_inclusive(call);
+    bool inclusive = call_is_inclusive(call), last = call->rank + 1 == call->size;
 
-    if (call->rank + 1 == call->size && call->rank > 0)
+    if (last && call->rank > 0)
         return;
     if (call->rank == 0) {
-        plan_send(plan, 1, range_part(places.own, 0, call->size > 1 ? SIZE_MAX : 0));
-        plan_copy(plan, range_part(places.own, 0, inclusive ? SIZE_MAX : 0), places.output);
+        if (!last)
+            plan_send(plan, 1, places.own);
+        if (inclusive)
+            plan_copy(plan, places.own, places.output);
     } else if (inclusive) {
         plan_send(plan, call->rank + 1, places.output);
     } else {

@@ -1,3 +1,15 @@
+/* In round i, each rank sends its partial result 2^i ahead, and puts what arrives on the left of
+ * its own. An exscan keeps a second sum, of the arrivals alone. On six ranks, the partial results
+ * cover these ranks:
+ *
+ *     rank         0   1     2     3     4     5
+ *     distance 1   0   0-1   1-2   2-3   3-4   4-5
+ *     distance 2   0   0-1   0-2   0-3   1-4   2-5
+ *     distance 4   0   0-1   0-2   0-3   0-4   0-5
+ *
+ * Source: Hillis and Steele (CACM 29(12), 1986).
+ * Cost: log2(p) rounds of n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/elements.h"
 

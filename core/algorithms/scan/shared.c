@@ -1,3 +1,9 @@
+/* On one node, each rank writes its vector to shared memory once, and combines those of the ranks
+ * before it, from left to right.
+ *
+ * Source: common practice.
+ * Cost: one hop. A rank writes n bytes, and the last one reads and combines (p - 1) n.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/elements.h"
 

@@ -1,3 +1,9 @@
+/* The root sends every block straight to its rank (core/patterns/rooted.h), so none waits for any
+ * rank but the root.
+ *
+ * Source: common practice.
+ * Cost: the root sends p - 1 messages of n bytes, a window of them at a time.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/rooted.h"
 

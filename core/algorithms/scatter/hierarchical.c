@@ -1,3 +1,10 @@
+/* Blocks go down a k-nomial tree of the nodes, and then part at each level of a node
+ * (core/patterns/rooted_tree.h). A node receives one message, whatever its width.
+ *
+ * Source: common practice; rooted_tree.h has that of scatterv's form.
+ * Cost: on N nodes, logk(N) hops between nodes and one for each level of a node. The root sends (p
+ * - 1) n bytes.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/rooted_tree.h"
 

@@ -1,3 +1,9 @@
+/* Blocks part on their way down a k-nomial tree (core/patterns/rooted_tree.h), which spares the
+ * root a message for each rank.
+ *
+ * Source: common practice; rooted_tree.h has that of scatterv's form.
+ * Cost: logk(p) hops. The root sends (p - 1) n bytes, in (k - 1) logk(p) messages at most.
+ */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/rooted_tree.h"
 
