@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "core/reduce/order.h"
 #include "core/reduce/scalar.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses, misc-redundant-expression): types, and tests for NaN */
@@ -29,10 +30,19 @@
 #define REAL_SUM(a, b) (BITS(SUM(a, b)) | BOTH_NAN(a, b))
 #define REAL_PROD(a, b) (BITS(PROD(a, b)) | BOTH_NAN(a, b))
 
-/* IEEE 754's minimum and maximum: a NaN wins, and -0 is less than +0. */
-#define IF_LEAST(a, b) (BITS(a) & (BITS((a) <= (b)) | BITS((a) != (a))))
-#define REAL_MIN(a, b) (IF_LEAST(a, b) | IF_LEAST(b, a))
-#define REAL_MAX(a, b) (-(vector_t)REAL_MIN(-(a), -(b)))
+/* SSE2 cannot compare 64-bit integers, so there the borrow out of a - b stands in for a < b. */
+#ifdef __x86_64__
+#define BORROW(a, b) (-(((~(a) & (b)) | (~((a) ^ (b)) & ((a) - (b)))) >> 63))
+#define BELOW_64(a, b) __builtin_choose_expr(sizeof(a) == 16, BORROW(a, b), (a) < (b))
+#else
+#define BELOW_64(a, b) ((a) < (b))
+#endif
+
+/* On the bits of reals, so the result is always one of the operands. */
+#define REAL_MAX_32(a, b) SELECT(IS_MAX(a, b, 32), a, b)
+#define REAL_MIN_32(a, b) SELECT(IS_MIN(a, b, 32), a, b)
+#define REAL_MAX_64(a, b) SELECT(BELOW_64(ORDER_FOR_MAX(a, 64), ORDER_FOR_MAX(b, 64)), b, a)
+#define REAL_MIN_64(a, b) SELECT(BELOW_64(ORDER_FOR_MIN(a, 64), ORDER_FOR_MIN(b, 64)), a, b)
 
 /* With masks of 64-bit integers, gcc would take SSE2's vectors apart. */
 typedef int32_t narrow_mask_t __attribute__((vector_size(16)));
@@ -132,9 +142,9 @@ isa_t kernels_best_isa(void)
     KERNEL(bor_##bits, uint##bits##_t, BOR)                                                        \
     KERNEL(bxor_##bits, uint##bits##_t, BXOR)
 
-#define REALS(type)                                                                                \
-    KERNEL(max_##type, type, REAL_MAX)                                                             \
-    KERNEL(min_##type, type, REAL_MIN)                                                             \
+#define REALS(type, bits)                                                                          \
+    KERNEL(max_##type, uint##bits##_t, REAL_MAX_##bits)                                            \
+    KERNEL(min_##type, uint##bits##_t, REAL_MIN_##bits)                                            \
     KERNEL(sum_##type, type, REAL_SUM)                                                             \
     KERNEL(prod_##type, type, REAL_PROD)
 
@@ -142,8 +152,8 @@ INTEGERS(8)
 INTEGERS(16)
 INTEGERS(32)
 INTEGERS(64)
-REALS(float)
-REALS(double)
+REALS(float, 32)
+REALS(double, 64)
 
 /* NOLINTEND(bugprone-macro-parentheses, misc-redundant-expression) */
 

@@ -2,8 +2,11 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "core/reduce/order.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses, misc-redundant-expression): types, and tests for NaN */
 
@@ -24,39 +27,63 @@
             combine(left + at, right + at, target + at);                                           \
     }
 
-/* Whether `a` is the result of a minimum or maximum and `b` is not: a NaN beats any number. */
-#define BEATS(a, comparison, b) ((a)comparison(b) || (IS_NAN(a) && !IS_NAN(b)))
+static const float no_number = NAN;
 
-/* As in IEEE 754's minimum and maximum, -0 is less than +0. */
+#define LOAD(name, type)                                                                           \
+    static inline type name##_load(const char *source)                                             \
+    {                                                                                              \
+        type value;                                                                                \
+        memcpy(&value, source, sizeof value);                                                      \
+        return value;                                                                              \
+    }
+
+/* Each type gets a minimum and a maximum as in IEEE 754: a NaN beats any number, and -0 is less
+ * than +0. For a location, though, two zeros tie, and so do two NaNs. */
 #define EXTREME(name, type, comparison)                                                            \
+    static inline bool name##_beats(type a, type b)                                                \
+    {                                                                                              \
+        return a comparison b || (IS_NAN(a) && !IS_NAN(b));                                        \
+    }                                                                                              \
     static inline type name(type a, type b)                                                        \
     {                                                                                              \
         if (IS_NAN(a) && IS_NAN(b))                                                                \
             return (type)no_number;                                                                \
         if (a == 0 && b == 0)                                                                      \
             return copysign(1, (double)a) comparison 0 ? a : b;                                    \
-        return BEATS(a, comparison, b) ? a : b;                                                    \
+        return name##_beats(a, b) ? a : b;                                                         \
     }
 
-static const float no_number = NAN;
-
 #define ORDER(name, type)                                                                          \
-    static inline type name##_load(const char *source)                                             \
-    {                                                                                              \
-        type value;                                                                                \
-        memcpy(&value, source, sizeof value);                                                      \
-        return value;                                                                              \
-    }                                                                                              \
+    LOAD(name, type)                                                                               \
     EXTREME(name##_min, type, <)                                                                   \
     EXTREME(name##_max, type, >)
+
+/* The same for the types whose subnormals a processor may read as zero, on their bits. */
+#define EXTREME_OF_BITS(name, bits, is_extreme)                                                    \
+    static inline bool name##_beats(uint##bits##_t a, uint##bits##_t b)                            \
+    {                                                                                              \
+        bool both_zero = !((a | b) << 1);                                                          \
+        return is_extreme(a, b, bits) && !both_zero && !IS_NAN_BITS(b, bits);                      \
+    }                                                                                              \
+    static inline uint##bits##_t name(uint##bits##_t a, uint##bits##_t b)                          \
+    {                                                                                              \
+        return is_extreme(a, b, bits) ? a : b;                                                     \
+    }
+
+#define ORDER_OF_BITS(name, bits)                                                                  \
+    LOAD(name, uint##bits##_t)                                                                     \
+    EXTREME_OF_BITS(name##_min, bits, IS_MIN)                                                      \
+    EXTREME_OF_BITS(name##_max, bits, IS_MAX)
 
 ORDER(short, short)
 ORDER(int, int)
 ORDER(long, long)
 ORDER(int64, int64_t)
-ORDER(float, float)
-ORDER(double, double)
 ORDER(long_double, long double)
+ORDER_OF_BITS(real32, 32)
+ORDER_OF_BITS(real64, 64)
+LOAD(float, float)
+LOAD(double, double)
 
 #define REAL_KERNEL(name, type, op, result)                                                        \
     static inline void name##_##op##_one(const char *left, const char *right, char *target)        \
@@ -110,30 +137,32 @@ COMPLEX_PRODUCT(quad, __float128, long double)
 #endif
 
 /* Of equal values, the lower index wins. */
-#define LOCATION(value, value_t, index, index_t, op, comparison)                                   \
+#define LOCATION(value, value_t, index, index_t, op)                                               \
     static inline void value##_##index##_##op(const char *left, const char *right, char *target)   \
     {                                                                                              \
         value_t a = value##_load(left), b = value##_load(right), c = value##_##op(a, b);           \
         index_t i = index##_load(left + sizeof a), j = index##_load(right + sizeof b);             \
-        index_t k = BEATS(a, comparison, b) ? i : BEATS(b, comparison, a) ? j : index##_min(i, j); \
+        index_t k = value##_##op##_beats(a, b)   ? i                                               \
+                    : value##_##op##_beats(b, a) ? j                                               \
+                                                 : index##_min(i, j);                              \
         STORE(target, c);                                                                          \
         STORE(target + sizeof c, k);                                                               \
     }                                                                                              \
     KERNEL(op##loc_##value##_##index, sizeof(value_t) + sizeof(index_t), value##_##index##_##op)
 
 #define PAIR(value, value_t, index, index_t)                                                       \
-    LOCATION(value, value_t, index, index_t, min, <)                                               \
-    LOCATION(value, value_t, index, index_t, max, >)
+    LOCATION(value, value_t, index, index_t, min)                                                  \
+    LOCATION(value, value_t, index, index_t, max)
 
 PAIR(short, short, int, int)
 PAIR(int, int, int, int)
 PAIR(long, long, int, int)
-PAIR(float, float, int, int)
-PAIR(double, double, int, int)
+PAIR(real32, uint32_t, int, int)
+PAIR(real64, uint64_t, int, int)
 PAIR(long_double, long double, int, int)
 PAIR(int64, int64_t, int64, int64_t)
-PAIR(float, float, float, float)
-PAIR(double, double, double, double)
+PAIR(real32, uint32_t, real32, uint32_t)
+PAIR(real64, uint64_t, real64, uint64_t)
 
 /* NOLINTEND(bugprone-macro-parentheses, misc-redundant-expression) */
 
@@ -160,10 +189,10 @@ const kernel_t scalar_kernels[ELEMENT_KINDS][KERNEL_OPS] = {
     [ELEMENT_SHORT_INT] = PAIR_ROW(short_int),
     [ELEMENT_INT_INT] = PAIR_ROW(int_int),
     [ELEMENT_LONG_INT] = PAIR_ROW(long_int),
-    [ELEMENT_FLOAT_INT] = PAIR_ROW(float_int),
-    [ELEMENT_DOUBLE_INT] = PAIR_ROW(double_int),
+    [ELEMENT_FLOAT_INT] = PAIR_ROW(real32_int),
+    [ELEMENT_DOUBLE_INT] = PAIR_ROW(real64_int),
     [ELEMENT_LONG_DOUBLE_INT] = PAIR_ROW(long_double_int),
     [ELEMENT_INT64_INT64] = PAIR_ROW(int64_int64),
-    [ELEMENT_FLOAT_FLOAT] = PAIR_ROW(float_float),
-    [ELEMENT_DOUBLE_DOUBLE] = PAIR_ROW(double_double),
+    [ELEMENT_FLOAT_FLOAT] = PAIR_ROW(real32_real32),
+    [ELEMENT_DOUBLE_DOUBLE] = PAIR_ROW(real64_real64),
 };

@@ -7,6 +7,10 @@
 #include <stdbool.h>
 #include <string.h>
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
 #include "core/reduce/kernels.h"
 
 enum { ELEMENTS = 300, WIDEST = 32, ROOM = ELEMENTS * WIDEST + 128, GUARD = 0x5a, SAMPLES = 4000 };
@@ -72,7 +76,13 @@ static uint64_t random_bits(void)
                                   FLT_MAX,                                                         \
                                   FLT_TRUE_MIN,                                                    \
                                   DBL_MAX,                                                         \
-                                  -DBL_TRUE_MIN};                                                  \
+                                  -DBL_TRUE_MIN,                                                   \
+                                  -FLT_TRUE_MIN,                                                   \
+                                  6 * FLT_TRUE_MIN,                                                \
+                                  -6 * FLT_TRUE_MIN,                                               \
+                                  DBL_TRUE_MIN,                                                    \
+                                  6 * DBL_TRUE_MIN,                                                \
+                                  -6 * DBL_TRUE_MIN};                                              \
         type value =                                                                               \
             random_int(2) ? (type)RANDOM_ITEM(special) : (type)(int64_t)random_bits() / 3;         \
         memset(element, random_int(256), sizeof value);                                            \
@@ -289,6 +299,52 @@ TEST(bits_are_the_same_at_every_length_alignment_and_instruction_set)
     for_each_kernel(check_bits);
 }
 
+/* Sets the mode that programs built with -ffast-math run in. */
+static void read_subnormals_as_zero(bool on)
+{
+#if defined __x86_64__
+    enum { FLUSH = 0x8040 };
+
+    _mm_setcsr(on ? _mm_getcsr() | FLUSH : _mm_getcsr() & ~(unsigned)FLUSH);
+#elif defined __aarch64__
+    const uint64_t flush = UINT64_C(1) << 24;
+    uint64_t control;
+
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    __asm__ volatile("msr fpcr, %0" : : "r"(on ? control | flush : control & ~flush) : "memory");
+#else
+    print_message("this test cannot set the mode of this processor\n");
+    skip();
+#endif
+
+    volatile float least = FLT_TRUE_MIN;
+    assert_int_equal(least == 0, on);
+}
+
+static void check_flushing(const kind_t *kind, kernel_op_t op, kernel_t kernel, kernel_t portable)
+{
+    static char left[ROOM], right[ROOM], usual[ROOM], flushing[ROOM];
+    size_t bytes = ELEMENTS * kind->size;
+
+    for (int i = 0; (BIT(MAX) | BIT(MIN) | ON_PAIRS) >> op & 1 && i < SAMPLES; i += ELEMENTS) {
+        for (size_t at = 0; at < bytes; at += kind->size) {
+            kind->draw(left + at);
+            kind->draw(right + at);
+        }
+        portable(left, right, usual, bytes);
+        read_subnormals_as_zero(true);
+        kernel(left, right, flushing, bytes);
+        read_subnormals_as_zero(false);
+        if (memcmp(usual, flushing, bytes) != 0)
+            fail_msg("operation %d on %s changes where subnormals read as zero", op, kind->name);
+    }
+}
+
+TEST(extremes_are_exact_where_subnormals_read_as_zero)
+{
+    for_each_kernel(check_flushing);
+}
+
 TEST(a_single_nan_keeps_its_payload)
 {
     const double operands[] = {nan("1954"), 2};
@@ -307,6 +363,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kernel_gives_the_result_of_c_in_either_order),
         cmocka_unit_test(bits_are_the_same_at_every_length_alignment_and_instruction_set),
+        cmocka_unit_test(extremes_are_exact_where_subnormals_read_as_zero),
         cmocka_unit_test(a_single_nan_keeps_its_payload),
     };
 
