@@ -16,8 +16,6 @@ typedef struct {
     char name[96]; /* as on the command line */
 } subject_t;
 
-static bool plays_all;
-
 static bool allows_the_ranks(const rule_t *rule)
 {
     const interval_t *when = rule->when;
@@ -68,23 +66,21 @@ static sample_t sample_for(const rule_t *rule)
     return sample;
 }
 
-/* Judged by a rank in the middle, which is no root and leads nothing. */
-static bool takes_a_step_for_each_rank(sample_t sample)
+static sample_t sample_of(const subject_t *subject)
 {
-    return sample_needs(sample, RANKS / 2 + 1).steps >= RANKS / 2;
+    random_restart(subject->name);
+    return sample_for(subject->rule);
+}
+
+/* Judged by a rank in the middle, which is no root and leads nothing. */
+static bool takes_a_step_for_each_rank(const subject_t *subject)
+{
+    return sample_needs(sample_of(subject), RANKS / 2 + 1).steps >= RANKS / 2;
 }
 
 static void is_right(void **state)
 {
-    const subject_t *subject = *state;
-
-    random_restart(subject->name);
-
-    sample_t sample = sample_for(subject->rule);
-    if (!plays_all && takes_a_step_for_each_rank(sample))
-        print_message("Left to `make check-large`: %s\n", subject->name);
-    else
-        assert_true(sample_prove(sample).rounds > 0);
+    assert_true(sample_prove(sample_of(*state)).rounds > 0);
 }
 
 int main(int argc, char **argv)
@@ -96,7 +92,6 @@ int main(int argc, char **argv)
     size_t count = 0;
 
     snprintf(pattern, sizeof pattern, "%s %s", argc > 1 ? argv[1] : "*", argc > 2 ? argv[2] : "*");
-    plays_all = argc > 1;
     for (size_t i = 0; (algorithm = algorithm_at(i)); i++) {
         assert_true(count < MOST_SUBJECTS);
 
@@ -105,7 +100,9 @@ int main(int argc, char **argv)
             continue;
         snprintf(subject->name, sizeof subject->name, "%s %s", kind_name(subject->rule->kind),
                  algorithm->name);
-        if (fnmatch(pattern, subject->name, 0) == 0)
+        if (argc == 1 && takes_a_step_for_each_rank(subject))
+            print_message("Left to `make check-large`: %s\n", subject->name);
+        else if (fnmatch(pattern, subject->name, 0) == 0)
             tests[count++] = (struct CMUnitTest){subject->name, is_right, NULL, NULL, subject};
     }
     if (count == 0 || argc > 3) {

@@ -1,16 +1,42 @@
 /* late MODE: a short program whose last rank is prompt, late or astray, or that spawns itself.
+ * A late or astray rank holds back until a file `release` appears in the current directory.
  * Exits with 0 if its results were right, which they are on any component.
  */
+#include <fcntl.h>
 #include <mpi.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "tools/util/persistent.h"
 
-enum { LATE_SECONDS = 3, MANY = 1 << 16 };
+enum { MANY = 1 << 16 };
 
-static int sums_are_wrong(MPI_Comm comm, int count, int nonblocking)
+static void await_file(const char *name)
+{
+    while (access(name, F_OK) != 0)
+        usleep(10000);
+}
+
+/* Returns when the first `ranks` ranks have entered their calls. It makes no MPI call, in which a
+ * rank could report one of them as late. */
+static void await_entries(int ranks)
+{
+    char name[32];
+    int rank;
+
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    snprintf(name, sizeof name, "entered.%d", rank);
+    close(creat(name, 0600));
+    for (int other = 0; other < ranks; other++) {
+        snprintf(name, sizeof name, "entered.%d", other);
+        await_file(name);
+    }
+}
+
+/* The call is nonblocking if it has `entries` to await. */
+static int sums_are_wrong(MPI_Comm comm, int count, int entries)
 {
     static int ones[MANY], sums[MANY];
     MPI_Request request = MPI_REQUEST_NULL;
@@ -19,10 +45,12 @@ static int sums_are_wrong(MPI_Comm comm, int count, int nonblocking)
     MPI_Comm_size(comm, &size);
     for (int i = 0; i < count; i++)
         ones[i] = 1;
-    if (nonblocking)
+    if (entries > 0) {
         MPI_Iallreduce(ones, sums, count, MPI_INT, MPI_SUM, comm, &request);
-    else
+        await_entries(entries);
+    } else {
         MPI_Allreduce(ones, sums, count, MPI_INT, MPI_SUM, comm);
+    }
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     return sums[0] != size || sums[count - 1] != size;
 }
@@ -64,34 +92,37 @@ static void go_astray(int rank, int size)
     MPI_Request unmatched;
 
     if (rank < size - 1) {
-        sums_are_wrong(MPI_COMM_WORLD, 1, 1);
+        sums_are_wrong(MPI_COMM_WORLD, 1, size);
         /* An abort while a rank waits in MPI_Finalize can hang or crash mpirun. */
         pause();
     } else {
         MPI_Igather(&rank, 1, MPI_INT, NULL, 0, MPI_INT, 1, MPI_COMM_WORLD, &unmatched);
-        sleep(LATE_SECONDS);
+        await_entries(size);
+        await_file("release");
     }
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)
 {
-    int rank, size, wrong;
+    int rank, size, wrong = 0;
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    wrong = sums_are_wrong(MPI_COMM_WORLD, 1, 0);
     if (strcmp(argv[1], "spawn") == 0) {
+        wrong = sums_are_wrong(MPI_COMM_WORLD, 1, 0);
         wrong |= spawn(argv[0], argv[2]);
     } else if (strcmp(argv[1], "prompt") == 0) {
+        wrong = sums_are_wrong(MPI_COMM_WORLD, 1, 0);
         wrong |= broadcasts_are_wrong(rank);
     } else if (strcmp(argv[1], "astray") == 0) {
         go_astray(rank, size);
     } else {
-        sleep(rank == size - 1 ? LATE_SECONDS : 0);
-        wrong |= sums_are_wrong(MPI_COMM_WORLD, strcmp(argv[1], "large") == 0 ? MANY : 1,
-                                strcmp(argv[1], "small") != 0);
+        if (rank == size - 1)
+            await_file("release");
+        wrong = strcmp(argv[1], "large") == 0 ? sums_are_wrong(MPI_COMM_WORLD, MANY, size - 1)
+                                              : sums_are_wrong(MPI_COMM_WORLD, 1, 0);
     }
     MPI_Finalize();
     return wrong;

@@ -2,9 +2,14 @@
 #include "test/mpi/cases/cases.h"
 #include "tools/util/footprint.h"
 
+#include "ompi/datatype/ompi_datatype.h"
+#include "opal/datatype/opal_datatype_internal.h"
+
 #include <malloc.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { SMALL_STACK = 16 << 10, PENDING_COMMUNICATORS = 400, REQUESTS = 40, AT_ONCE = 32 };
@@ -149,9 +154,53 @@ CASE(staging, staging_is_given_back_after_many_calls_at_once)
 }
 
 /* Runs of 1, 2 and 3 shorts in turn, each followed by a gap of one. */
+/* Two pages of a type's description, far apart, of which one cannot be read. Reading it moves the
+ * barrier to the other, so that every walk over the description trips twice. */
+static struct {
+    char *pages[2];
+    size_t page_bytes;
+    volatile sig_atomic_t trips;
+    struct sigaction previous;
+} tripwire;
+
+static void trip(int signal, siginfo_t *info, void *context)
+{
+    char *barred = tripwire.pages[tripwire.trips % 2];
+
+    (void)context;
+    if ((uintptr_t)info->si_addr - (uintptr_t)barred >= tripwire.page_bytes) {
+        sigaction(signal, &tripwire.previous, NULL);
+        return;
+    }
+    mprotect(barred, tripwire.page_bytes, PROT_READ | PROT_WRITE);
+    mprotect(tripwire.pages[++tripwire.trips % 2], tripwire.page_bytes, PROT_NONE);
+}
+
+static void count_walks_over(MPI_Datatype type)
+{
+    const dt_type_desc_t *description = &type->super.opt_desc;
+    struct sigaction action = {.sa_sigaction = trip, .sa_flags = SA_SIGINFO};
+
+    tripwire.page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    EXPECT(description->used * sizeof *description->desc > 8 * tripwire.page_bytes);
+    for (size_t i = 0; i < 2; i++)
+        tripwire.pages[i] = (char *)round_up(
+            (uintptr_t)(description->desc + (i + 1) * description->used / 4), tripwire.page_bytes);
+    EXPECT(sigaction(SIGSEGV, &action, &tripwire.previous) == 0);
+    EXPECT(mprotect(tripwire.pages[0], tripwire.page_bytes, PROT_NONE) == 0);
+}
+
+static int walks_counted(void)
+{
+    mprotect(tripwire.pages[tripwire.trips % 2], tripwire.page_bytes, PROT_READ | PROT_WRITE);
+    sigaction(SIGSEGV, &tripwire.previous, NULL);
+    return tripwire.trips / 2;
+}
+
+/* With small pieces, seeking each from the start of its list would take thousands of walks. */
 CASE(types, a_long_list_may_be_nested)
 {
-    enum { RUNS = 900000, PERIOD = 9, COPIES = 3 };
+    enum { RUNS = 90000, PERIOD = 9, COPIES = 3 };
     static int lengths[RUNS], places[RUNS];
     static short values[COPIES][RUNS / 3 * PERIOD];
     unsigned long long calls = counter("bcast_calls");
@@ -168,7 +217,12 @@ CASE(types, a_long_list_may_be_nested)
     for (int copy = 0; copy < COPIES; copy++)
         for (size_t i = 0; i < COUNT_OF(values[0]); i++)
             values[copy][i] = (short)(world.rank == 0 ? (int)(i % 30011) + copy : -1);
+    count_walks_over(nested);
     MPI_Bcast(values, 1, nested, 0, MPI_COMM_WORLD);
+
+    int walks = walks_counted();
+    if (walks < 1 || walks > 2 * COPIES)
+        fail("%d walks over a list that has %d copies", walks, COPIES);
     for (int copy = 0; copy < COPIES && world.rank > 0; copy++)
         for (size_t i = 0; i < COUNT_OF(values[0]); i++) {
             bool gap = i % PERIOD == 1 || i % PERIOD == 4 || i % PERIOD == 8;

@@ -84,7 +84,9 @@ CASE(memory, two_thousand_communicators_in_use_take_under_128_mib)
     if (world.rank == 0)
         printf("%zu MiB more at the peak; %llu MiB of shared memory mapped\n",
                (peak_bytes() - before) / MIB, counter("shm_mapped") / MIB);
-    EXPECT(peak_bytes() < before + 128 * MIB && counter("shm_mapped") < 128 * MIB);
+    EXPECT(peak_bytes() < before + 128 * MIB);
+    /* A default arena for each rank, as before the first communicator. */
+    EXPECT(counter("shm_mapped") == mapped && mapped <= (size_t)world.size * MIB);
     EXPECT(open_descriptors() <= descriptors + (size_t)world.size);
     for (int i = 0; i < MANY_COMMUNICATORS; i++)
         MPI_Comm_free(&testbeds[i].comm);
