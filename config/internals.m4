@@ -11,10 +11,13 @@ AC_DEFUN([NEWCOLL_OPEN_MPI_INTERNALS], [
         AS_IF([test -f "$dir/openmpi/ompi/mca/coll/coll.h"], [ompi_headers=$dir])
     done
     AS_IF([test -n "$ompi_headers"], [NEWCOLL_INSTALLED_HEADERS], [NEWCOLL_GENERATED_HEADERS])
+    dnl From Open MPI 6 on, libmpi holds only the bindings. A program for the standard ABI has others.
     AS_CASE([$OMPI_VERSION],
         [4.*], [OMPI_LIBS="$MPI_LIBS -lopen-rte -lopen-pal"],
+        [5.*], [NEWCOLL_PMIX_LIBRARY
+                OMPI_LIBS="$MPI_LIBS -lopen-pal $newcoll_pmix_libs"],
         [NEWCOLL_PMIX_LIBRARY
-         OMPI_LIBS="$MPI_LIBS -lopen-pal $newcoll_pmix_libs"])
+         OMPI_LIBS="$(echo "$MPI_LIBS " | sed 's/-lmpi //') -lopen_mpi -lopen-pal $newcoll_pmix_libs"])
     OMPI_CPPFLAGS="NEWCOLL_SYSTEM_INCLUDES([$newcoll_includes]) -idirafter shims"
     AC_SUBST([OMPI_CPPFLAGS])
     AC_SUBST([OMPI_LIBS])
@@ -68,7 +71,7 @@ AC_DEFUN([NEWCOLL_USE_SOURCE], [
 ])
 
 # NEWCOLL_PMIX_LIBRARY
-# Code inside Open MPI 5 calls PMIx, and it must be the one that Open MPI loads. Where that has no
+# Code inside Open MPI 5 or 6 calls PMIx, and it must be the one that Open MPI loads. Where that has no
 # headers, those from Open MPI's source are taken.
 AC_DEFUN([NEWCOLL_PMIX_LIBRARY], [
     AC_MSG_CHECKING([for Open MPI's PMIx])
@@ -113,19 +116,13 @@ AC_DEFUN([NEWCOLL_SHIM], [
 
 # NEWCOLL_MISSING_HEADERS
 # Open MPI installs headers that include others which it does not install. Stand-ins go to shims/
-# in the build tree, which is searched last. Open MPI 5's thread headers define the layout of
-# structures, so only the real ones will do.
+# in the build tree, which is searched last.
 AC_DEFUN([NEWCOLL_MISSING_HEADERS], [
     NEWCOLL_SHIM([ompi/include/mpi.h], [@%:@include <mpi.h>])
     NEWCOLL_SHIM([oshmem/include/shmem.h], [@%:@include <shmem.h>])
     NEWCOLL_SHIM([ompi/mpi/fortran/base/fint_2_int.h], [@%:@define OMPI_INT_2_FINT(a) ((MPI_Fint)(a))])
 
-    newcoll_threads=opal/mca/threads/pthreads
-    AS_IF([test "${OMPI_VERSION%%.*}" = 5 && test ! -d "$ompi_headers/openmpi/$newcoll_threads"], [
-        newcoll_source=${with_openmpi_source:-${XDG_CACHE_HOME:-$HOME/.cache}/newcoll/openmpi-$OMPI_VERSION}
-        AS_IF([test ! -d "$newcoll_source/$newcoll_threads"],
-            [AC_MSG_ERROR([this Open MPI lacks its headers $newcoll_threads/*.h: on Debian run scripts/fetch-headers, or unpack the source of Open MPI $OMPI_VERSION and name it with --with-openmpi-source=DIR])])
-        NEWCOLL_USE_SOURCE([$newcoll_source], [$newcoll_threads])
-        AS_MKDIR_P([shims/$newcoll_threads])
-        cp -p "$OMPI_SOURCE/$newcoll_threads"/*.h "shims/$newcoll_threads"])
+    newcoll_threads=shims/opal/mca/threads/pthreads
+    AS_MKDIR_P([$newcoll_threads])
+    cp -p "$srcdir"/config/headers/threads_pthreads_*.h $newcoll_threads
 ])

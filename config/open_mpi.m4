@@ -26,9 +26,9 @@ AC_DEFUN([NEWCOLL_OPEN_MPI], [
     OMPI_VERSION=$("$MPICC" --showme:version 2>&1 | sed -n 's/.*: Open MPI \([[0-9]][[^ ]]*\) .*/\1/p')
     AC_MSG_RESULT([${OMPI_VERSION:-none}])
     AS_CASE([$OMPI_VERSION],
-        [4.1.*|5.0.*], [],
+        [4.1.*|5.0.*|6.0.*], [],
         [""], [AC_MSG_ERROR([$MPICC is not Open MPI's: install the package libopenmpi-dev, or set MPICC])],
-        [AC_MSG_ERROR([$MPICC belongs to Open MPI $OMPI_VERSION; newcoll needs 4.1 or 5.0])])
+        [AC_MSG_ERROR([$MPICC belongs to Open MPI $OMPI_VERSION; newcoll needs 4.1, 5.0 or 6.0])])
     AC_SUBST([OMPI_VERSION])
 
     NEWCOLL_SIBLING([MPIRUN], [mpirun])

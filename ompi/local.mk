@@ -9,6 +9,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/data/arguments.c \
 	ompi/mca/common/newcoll/data/callback.c \
 	ompi/mca/common/newcoll/data/combine.c \
+	ompi/mca/common/newcoll/data/local_reduction.c \
 	ompi/mca/common/newcoll/data/pool.c \
 	ompi/mca/common/newcoll/data/reducer.c \
 	ompi/mca/common/newcoll/data/spaces.c \
@@ -20,6 +21,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/link_shm.c \
 	ompi/mca/common/newcoll/exec/lowered.c \
 	ompi/mca/common/newcoll/exec/pml.c \
+	ompi/mca/common/newcoll/openmpi/caller.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
@@ -54,9 +56,9 @@ component_LTLIBRARIES += components/mca_coll_newcoll.la
 components_mca_coll_newcoll_la_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
 components_mca_coll_newcoll_la_CFLAGS = $(PLUGIN_CFLAGS)
 components_mca_coll_newcoll_la_LDFLAGS = $(PLUGIN_LINK) -module
-components_mca_coll_newcoll_la_LIBADD = ompi/libmca_common_newcoll.la $(OMPI_LIBS) -ldl
+components_mca_coll_newcoll_la_LIBADD = ompi/libmca_common_newcoll.la $(OMPI_LIBS)
 components_mca_coll_newcoll_la_SOURCES = \
-	ompi/mca/coll/newcoll/caller.c \
 	ompi/mca/coll/newcoll/component.c \
+	ompi/mca/coll/newcoll/forwarding.c \
 	ompi/mca/coll/newcoll/module.c \
 	ompi/mca/coll/newcoll/operations.c

@@ -3,7 +3,7 @@
 
 #include "ompi/mca/coll/base/base.h"
 
-#include "ompi/mca/coll/newcoll/caller.h"
+#include "ompi/mca/common/newcoll/openmpi/caller.h"
 
 /* On one rank coll/self has priority 75, and its alltoallw misplaces blocks. */
 enum { DEFAULT_PRIORITY = 60, ABOVE_COLL_SELF = 20 };
@@ -38,15 +38,16 @@ static int open_component(void)
         newcoll_open();
         newcoll_publish();
         module_prepare();
-        caller_prepare();
     }
     return OMPI_SUCCESS;
 }
 
 static int close_component(void)
 {
-    if (opened)
+    if (opened) {
+        newcoll_unwatch_agreements();
         newcoll_close();
+    }
     opened = false;
     return OMPI_SUCCESS;
 }

@@ -3,17 +3,25 @@
  */
 #include "ompi/mca/coll/newcoll/module.h"
 
+#include "ompi/mca/common/newcoll/openmpi/caller.h"
+
+static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm);
+
 static void construct(module_t *module)
 {
+    module->is_whole = false;
     module->owned = NULL;
     module->stock_tags = (stock_tags_t){0};
     atomic_init(&module->team, NULL);
-    module_claim_operations(&module->super);
+    module->beneath = NULL;
+    module->super.coll_module_enable = enable;
+    module->super.coll_module_disable = SLOTS_NEED_RELEASE ? module_release_operations : NULL;
 }
 
 static void destruct(module_t *module)
 {
     newcoll_team_free(module->owned);
+    free(module->beneath);
 }
 
 static OBJ_CLASS_INSTANCE(module_t, mca_coll_base_module_t, construct, destruct);
@@ -26,14 +34,7 @@ static _Thread_local module_t *subscriber;
 
 static module_t *module_of(const ompi_communicator_t *comm)
 {
-    mca_coll_base_avail_coll_t *entry;
-
-    if (subscriber)
-        return subscriber;
-    OPAL_LIST_FOREACH (entry, comm->c_coll->module_list, mca_coll_base_avail_coll_t)
-        if (entry->ac_module->super.obj_class == OBJ_CLASS(module_t))
-            return (module_t *)entry->ac_module;
-    return &spare;
+    return subscriber ? subscriber : (module_t *)slots_module_named(comm, "newcoll");
 }
 
 static compat_info_char_t *on_info(opal_infosubscriber_t *object, compat_info_char_t *key,
@@ -53,7 +54,7 @@ newcoll_team_t *module_make_team(module_t *module, ompi_communicator_t *comm)
     static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
 
     OPAL_THREAD_LOCK(&lock);
-    if (module != &spare && !module->owned &&
+    if (module->is_whole && !module->owned &&
         (module->owned = newcoll_team_of_communicator(comm, module->tags))) {
         subscriber = module;
         compat_follow_info(comm, "coll_newcoll_algorithm", "auto", on_info);
@@ -69,10 +70,17 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
     module_t *module = (module_t *)base;
     newcoll_tags_t tags = newcoll_reserve_tags(comm);
 
+    if (!newcoll_watch_agreements()) {
+        newcoll_say("cannot tell the calls with which this Open MPI makes communicators from the "
+                    "program's; run with --mca coll ^newcoll");
+        ompi_rte_abort(EXIT_FAILURE, NULL);
+    }
+    module_claim_operations(base, comm);
     if (module == &spare)
         return OMPI_SUCCESS;
     module->tags = tags;
     module->stock_tags = stock_tags_after(comm, OMPI_COMM_IS_INTER(comm) ? tags.remote : tags.own);
+    module->is_whole = module_forward_the_rest(module, comm);
     if (COMPAT_DROPS_UNFOLLOWED_INFO)
         module_make_team(module, comm);
     return OMPI_SUCCESS;
@@ -81,7 +89,6 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
 void module_prepare(void)
 {
     OBJ_CONSTRUCT(&spare, module_t);
-    spare.super.coll_module_enable = enable;
 }
 
 mca_coll_base_module_t *module_create(void)
@@ -92,6 +99,5 @@ mca_coll_base_module_t *module_create(void)
         OBJ_RETAIN(&spare);
         return &spare.super;
     }
-    module->super.coll_module_enable = enable;
     return &module->super;
 }

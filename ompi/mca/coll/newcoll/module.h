@@ -4,15 +4,18 @@
 
 #include <stdatomic.h>
 
-#include "ompi/mca/coll/newcoll/stock_tags.h"
 #include "ompi/mca/common/newcoll/newcoll.h"
+#include "ompi/mca/common/newcoll/openmpi/slots.h"
+#include "ompi/mca/common/newcoll/openmpi/stock_tags.h"
 
 typedef struct {
     mca_coll_base_module_t super;
+    bool is_whole; /* there was memory for all that enabling it needs */
     newcoll_tags_t tags;
     stock_tags_t stock_tags;
-    newcoll_team_t *owned;        /* from the first call on */
-    newcoll_team_t *_Atomic team; /* the same, or NULL if memory ran out: calls then fail */
+    mca_coll_base_comm_coll_t *beneath; /* the table before this module; NULL if it serves all */
+    newcoll_team_t *owned;              /* from the first call on */
+    newcoll_team_t *_Atomic team;       /* the same, or NULL if memory ran out: calls then fail */
 } module_t;
 
 /* Once, before the first module_create. */
@@ -34,7 +37,11 @@ static inline newcoll_team_t *team_of(mca_coll_base_module_t *base, ompi_communi
     return team ? team : module_make_team(module, comm);
 }
 
-/* Fills in the operations that newcoll serves. */
-void module_claim_operations(mca_coll_base_module_t *module);
+/* While the module is enabled: these two fill in the slots of the operations that newcoll serves,
+ * and of those that it hands on. The second returns false when memory is exhausted. */
+void module_claim_operations(mca_coll_base_module_t *module, ompi_communicator_t *comm);
+bool module_forward_the_rest(module_t *module, ompi_communicator_t *comm);
+
+int module_release_operations(mca_coll_base_module_t *module, ompi_communicator_t *comm);
 
 #endif

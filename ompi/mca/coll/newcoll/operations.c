@@ -1,141 +1,166 @@
 /* MPI's argument lists, turned into the engine's calls. */
-#include "ompi/mca/coll/newcoll/caller.h"
 #include "ompi/mca/coll/newcoll/module.h"
+#include "ompi/mca/coll/newcoll/signatures.h"
+#include "ompi/mca/common/newcoll/openmpi/caller.h"
 
 typedef ompi_datatype_t type_t;
 
-static newcoll_buffer_t equal_blocks(const void *base, int count, type_t *type)
+static newcoll_buffer_t equal_blocks(const void *base, size_t count, type_t *type)
 {
-    return (newcoll_buffer_t){.base = base, .count = (size_t)count, .type = type};
+    return (newcoll_buffer_t){.base = base, .count = count, .type = type};
 }
 
-static newcoll_buffer_t listed_blocks(const void *base, const int *counts, const int *displacements,
-                                      type_t *type)
+static newcoll_buffer_t listed_blocks(const void *base, counts_t counts,
+                                      displacements_t displacements, type_t *type)
 {
-    return (newcoll_buffer_t){
-        .base = base, .counts = counts, .displacements = displacements, .type = type};
+    return (newcoll_buffer_t){.base = base,
+                              .counts = counts_data(counts),
+                              .displacements = displacements_data(displacements),
+                              .type = type};
 }
 
-static newcoll_buffer_t typed_blocks(const void *base, const int *counts, const int *displacements,
-                                     type_t *const *types)
+static newcoll_buffer_t typed_blocks(const void *base, counts_t counts,
+                                     displacements_t displacements, type_t *const *types)
 {
-    return (newcoll_buffer_t){
-        .base = base, .counts = counts, .displacements = displacements, .types = types};
+    return (newcoll_buffer_t){.base = base,
+                              .counts = counts_data(counts),
+                              .displacements = displacements_data(displacements),
+                              .types = types};
 }
 
-static newcoll_buffer_t offset_blocks(const void *base, const int *counts, const MPI_Aint *offsets,
+static newcoll_buffer_t offset_blocks(const void *base, counts_t counts, const MPI_Aint *offsets,
                                       type_t *const *types)
 {
-    return (newcoll_buffer_t){.base = base, .counts = counts, .offsets = offsets, .types = types};
+    return (newcoll_buffer_t){
+        .base = base, .counts = counts_data(counts), .offsets = offsets, .types = types};
 }
 
 /* Open MPI lets a reduction without a root name one buffer twice, and does so itself. A rank that
  * gets nothing may pass any address. */
-static const void *input_of(const void *send, const void *receive, int count,
+static const void *input_of(const void *send, const void *receive, size_t count,
                             ompi_communicator_t *comm)
 {
     return send == receive && count > 0 && OMPI_COMM_IS_INTRA(comm) ? MPI_IN_PLACE : send;
 }
 
-#define LIST(...) __VA_ARGS__
+/* MPI defines no scan between two groups, and only some of Open MPI's bindings know that. */
+static inline bool is_undefined(operation_t operation, const ompi_communicator_t *comm)
+{
+    return (operation == OP_SCAN || operation == OP_EXSCAN) && OMPI_COMM_IS_INTER(comm);
+}
+
+static inline bool is_unordered(const newcoll_call_t *call)
+{
+    const newcoll_buffer_t *result = &call->receive;
+
+    return call->operation == OP_ALLREDUCE &&
+           is_making_communicator(result->base, result->count, result->type, call->op);
+}
 
 /* An operation's three forms differ only in the parameters that follow its own. */
-#define THREE_FORMS(name, parameters, call)                                                        \
-    static int name(LIST parameters, mca_coll_base_module_t *module)                               \
+#define THREE_FORMS(name, operation, ...)                                                          \
+    static int name(SIGNATURE_##name(DECLARED), mca_coll_base_module_t *module)                    \
     {                                                                                              \
-        return newcoll_run(team_of(module, comm), &(newcoll_call_t){LIST call});                   \
+        if (is_undefined(operation, comm))                                                         \
+            return MPI_ERR_COMM;                                                                   \
+        return newcoll_run(team_of(module, comm), &(newcoll_call_t){operation, __VA_ARGS__});      \
     }                                                                                              \
-    static int i##name(LIST parameters, ompi_request_t **request, mca_coll_base_module_t *module)  \
+    static int i##name(SIGNATURE_##name(DECLARED), ompi_request_t **request,                       \
+                       mca_coll_base_module_t *module)                                             \
     {                                                                                              \
-        newcoll_call_t made = {LIST call};                                                         \
+        newcoll_call_t made = {operation, __VA_ARGS__};                                            \
                                                                                                    \
-        made.unordered = is_making_communicator(&made, __builtin_return_address(0));               \
+        if (is_undefined(operation, comm))                                                         \
+            return MPI_ERR_COMM;                                                                   \
+        made.unordered = is_unordered(&made);                                                      \
         return newcoll_start(team_of(module, comm), &made, request);                               \
     }                                                                                              \
-    static int name##_init(LIST parameters, struct ompi_info_t *info, ompi_request_t **request,    \
-                           mca_coll_base_module_t *module)                                         \
+    static int name##_init(SIGNATURE_##name(DECLARED), struct ompi_info_t *info,                   \
+                           ompi_request_t **request, mca_coll_base_module_t *module)               \
     {                                                                                              \
         (void)info;                                                                                \
-        return newcoll_prepare(team_of(module, comm), &(newcoll_call_t){LIST call}, request);      \
+        if (is_undefined(operation, comm))                                                         \
+            return MPI_ERR_COMM;                                                                   \
+        return newcoll_prepare(team_of(module, comm), &(newcoll_call_t){operation, __VA_ARGS__},   \
+                               request);                                                           \
     }
 
-/* MPI's ways to describe a buffer: the parameters, and what they make. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): these declare parameters */
-#define EQUAL(access, side) access void *side, int side##_count, type_t *side##_type
-#define LISTED(access, side)                                                                       \
-    access void *side, const int *side##_counts, const int *side##_places, type_t *side##_type
-#define TYPED(access, side, place_t)                                                               \
-    access void *side, const int *side##_counts, const place_t *side##_places,                     \
-        type_t *const *side##_types
-/* NOLINTEND(bugprone-macro-parentheses) */
-#define VECTORS const void *send, void *receive, int count, type_t *type, ompi_op_t *op
-#define COMM ompi_communicator_t *comm
+#define COUNTS(native) ((counts_t){native})
+#define PLACES(native) ((displacements_t){native})
 
 /* Spelt out, since gcc would zero what is left unnamed with a string instruction, slow to start. */
 #define UNUSED(side) .side = equal_blocks(NULL, 0, NULL)
-#define AS_EQUAL(side) .side = equal_blocks(side, side##_count, side##_type)
-#define AS_LISTED(side) .side = listed_blocks(side, side##_counts, side##_places, side##_type)
-#define AS_TYPED(side, blocks) .side = blocks(side, side##_counts, side##_places, side##_types)
+#define AS_EQUAL(side) .side = equal_blocks(side, (size_t)side##_count, side##_type)
+#define AS_LISTED(side)                                                                            \
+    .side = listed_blocks(side, COUNTS(side##_counts), PLACES(side##_places), side##_type)
+#define AS_TYPED(side)                                                                             \
+    .side = typed_blocks(side, COUNTS(side##_counts), PLACES(side##_places), side##_types)
+#define AS_OFFSET(side)                                                                            \
+    .side = offset_blocks(side, COUNTS(side##_counts), offsets_data(side##_places), side##_types)
 #define AS_VECTORS_FROM(input)                                                                     \
-    .op = op, .send = equal_blocks(input, count, type),                                            \
-    .receive = equal_blocks(receive, count, type)
-#define AS_VECTORS AS_VECTORS_FROM(input_of(send, receive, count, comm))
-#define OWN_COUNT counts[ompi_comm_rank(comm)]
+    .op = op, .send = equal_blocks(input, (size_t)count, type),                                    \
+    .receive = equal_blocks(receive, (size_t)count, type)
+#define AS_VECTORS AS_VECTORS_FROM(input_of(send, receive, (size_t)count, comm))
+#define OWN_COUNT counts_at(COUNTS(counts), (size_t)ompi_comm_rank(comm))
+#define SHARES_OF(base) listed_blocks(base, COUNTS(counts), PLACES(0), type)
 
-THREE_FORMS(bcast, (EQUAL(, receive), int root, COMM),
-            (OP_BCAST, root, UNUSED(send), AS_EQUAL(receive)))
-THREE_FORMS(allgather, (EQUAL(const, send), EQUAL(, receive), COMM),
-            (OP_ALLGATHER, AS_EQUAL(send), AS_EQUAL(receive)))
-THREE_FORMS(allgatherv, (EQUAL(const, send), LISTED(, receive), COMM),
-            (OP_ALLGATHERV, AS_EQUAL(send), AS_LISTED(receive)))
-THREE_FORMS(alltoall, (EQUAL(const, send), EQUAL(, receive), COMM),
-            (OP_ALLTOALL, AS_EQUAL(send), AS_EQUAL(receive)))
-THREE_FORMS(alltoallv, (LISTED(const, send), LISTED(, receive), COMM),
-            (OP_ALLTOALLV, AS_LISTED(send), AS_LISTED(receive)))
-THREE_FORMS(alltoallw, (TYPED(const, send, int), TYPED(, receive, int), COMM),
-            (OP_ALLTOALLW, AS_TYPED(send, typed_blocks), AS_TYPED(receive, typed_blocks)))
-THREE_FORMS(barrier, (COMM), (OP_BARRIER, .root = 0))
-THREE_FORMS(gather, (EQUAL(const, send), EQUAL(, receive), int root, COMM),
-            (OP_GATHER, root, AS_EQUAL(send), AS_EQUAL(receive)))
-THREE_FORMS(gatherv, (EQUAL(const, send), LISTED(, receive), int root, COMM),
-            (OP_GATHERV, root, AS_EQUAL(send), AS_LISTED(receive)))
-THREE_FORMS(scatter, (EQUAL(const, send), EQUAL(, receive), int root, COMM),
-            (OP_SCATTER, root, AS_EQUAL(send), AS_EQUAL(receive)))
-THREE_FORMS(scatterv, (LISTED(const, send), EQUAL(, receive), int root, COMM),
-            (OP_SCATTERV, root, AS_LISTED(send), AS_EQUAL(receive)))
-THREE_FORMS(neighbor_allgather, (EQUAL(const, send), EQUAL(, receive), COMM),
-            (OP_NEIGHBOR_ALLGATHER, AS_EQUAL(send), AS_EQUAL(receive)))
-THREE_FORMS(neighbor_allgatherv, (EQUAL(const, send), LISTED(, receive), COMM),
-            (OP_NEIGHBOR_ALLGATHERV, AS_EQUAL(send), AS_LISTED(receive)))
-THREE_FORMS(neighbor_alltoall, (EQUAL(const, send), EQUAL(, receive), COMM),
-            (OP_NEIGHBOR_ALLTOALL, AS_EQUAL(send), AS_EQUAL(receive)))
-THREE_FORMS(neighbor_alltoallv, (LISTED(const, send), LISTED(, receive), COMM),
-            (OP_NEIGHBOR_ALLTOALLV, AS_LISTED(send), AS_LISTED(receive)))
-THREE_FORMS(neighbor_alltoallw, (TYPED(const, send, MPI_Aint), TYPED(, receive, MPI_Aint), COMM),
-            (OP_NEIGHBOR_ALLTOALLW, AS_TYPED(send, offset_blocks),
-             AS_TYPED(receive, offset_blocks)))
-THREE_FORMS(reduce, (VECTORS, int root, COMM), (OP_REDUCE, root, AS_VECTORS_FROM(send)))
-THREE_FORMS(allreduce, (VECTORS, COMM), (OP_ALLREDUCE, AS_VECTORS))
-THREE_FORMS(reduce_scatter,
-            (const void *send, void *receive, const int *counts, type_t *type, ompi_op_t *op, COMM),
-            (OP_REDUCE_SCATTER, .op = op,
-             .send = listed_blocks(input_of(send, receive, OWN_COUNT, comm), counts, NULL, type),
-             .receive = input_of(send, receive, OWN_COUNT, comm) == MPI_IN_PLACE
-                            ? listed_blocks(receive, counts, NULL, type)
-                            : equal_blocks(receive, OWN_COUNT, type)))
-THREE_FORMS(reduce_scatter_block, (VECTORS, COMM), (OP_REDUCE_SCATTER_BLOCK, AS_VECTORS))
-THREE_FORMS(scan, (VECTORS, COMM), (OP_SCAN, AS_VECTORS))
-THREE_FORMS(exscan, (VECTORS, COMM), (OP_EXSCAN, AS_VECTORS))
+THREE_FORMS(bcast, OP_BCAST, root, UNUSED(send), AS_EQUAL(receive))
+THREE_FORMS(allgather, OP_ALLGATHER, AS_EQUAL(send), AS_EQUAL(receive))
+THREE_FORMS(allgatherv, OP_ALLGATHERV, AS_EQUAL(send), AS_LISTED(receive))
+THREE_FORMS(alltoall, OP_ALLTOALL, AS_EQUAL(send), AS_EQUAL(receive))
+THREE_FORMS(alltoallv, OP_ALLTOALLV, AS_LISTED(send), AS_LISTED(receive))
+THREE_FORMS(alltoallw, OP_ALLTOALLW, AS_TYPED(send), AS_TYPED(receive))
+THREE_FORMS(barrier, OP_BARRIER, .root = 0)
+THREE_FORMS(gather, OP_GATHER, root, AS_EQUAL(send), AS_EQUAL(receive))
+THREE_FORMS(gatherv, OP_GATHERV, root, AS_EQUAL(send), AS_LISTED(receive))
+THREE_FORMS(scatter, OP_SCATTER, root, AS_EQUAL(send), AS_EQUAL(receive))
+THREE_FORMS(scatterv, OP_SCATTERV, root, AS_LISTED(send), AS_EQUAL(receive))
+THREE_FORMS(neighbor_allgather, OP_NEIGHBOR_ALLGATHER, AS_EQUAL(send), AS_EQUAL(receive))
+THREE_FORMS(neighbor_allgatherv, OP_NEIGHBOR_ALLGATHERV, AS_EQUAL(send), AS_LISTED(receive))
+THREE_FORMS(neighbor_alltoall, OP_NEIGHBOR_ALLTOALL, AS_EQUAL(send), AS_EQUAL(receive))
+THREE_FORMS(neighbor_alltoallv, OP_NEIGHBOR_ALLTOALLV, AS_LISTED(send), AS_LISTED(receive))
+THREE_FORMS(neighbor_alltoallw, OP_NEIGHBOR_ALLTOALLW, AS_OFFSET(send), AS_OFFSET(receive))
+THREE_FORMS(reduce, OP_REDUCE, root, AS_VECTORS_FROM(send))
+THREE_FORMS(allreduce, OP_ALLREDUCE, AS_VECTORS)
+THREE_FORMS(reduce_scatter, OP_REDUCE_SCATTER, .op = op,
+            .send = SHARES_OF(input_of(send, receive, OWN_COUNT, comm)),
+            .receive = input_of(send, receive, OWN_COUNT, comm) == MPI_IN_PLACE
+                           ? SHARES_OF(receive)
+                           : equal_blocks(receive, OWN_COUNT, type))
+THREE_FORMS(reduce_scatter_block, OP_REDUCE_SCATTER_BLOCK, AS_VECTORS)
+THREE_FORMS(scan, OP_SCAN, AS_VECTORS)
+THREE_FORMS(exscan, OP_EXSCAN, AS_VECTORS)
+
+static int reduce_local(const void *in, void *inout, native_count_t count, type_t *type,
+                        ompi_op_t *op, mca_coll_base_module_t *module)
+{
+    (void)module;
+    return newcoll_reduce_local(in, inout, (size_t)count, type, op);
+}
 
 /* A row without its entry points does not compile. */
-void module_claim_operations(mca_coll_base_module_t *module)
+void module_claim_operations(mca_coll_base_module_t *module, ompi_communicator_t *comm)
 {
 #define OPERATION(symbol, name, ...)                                                               \
     if (newcoll_serves(OP_##symbol)) {                                                             \
-        module->coll_##name = name;                                                                \
-        module->coll_i##name = i##name;                                                            \
-        module->coll_##name##_init = name##_init;                                                  \
+        SLOT_CLAIM(comm, module, name, name);                                                      \
+        SLOT_CLAIM(comm, module, i##name, i##name);                                                \
+        SLOT_CLAIM(comm, module, name##_init, name##_init);                                        \
     }
 #include "core/op/operations.def"
 #undef OPERATION
+    if (newcoll_serves(OP_REDUCE))
+        SLOT_CLAIM(comm, module, reduce_local, reduce_local);
+}
+
+int module_release_operations(mca_coll_base_module_t *module, ompi_communicator_t *comm)
+{
+#define OPERATION(symbol, name, ...)                                                               \
+    SLOT_RELEASE(comm, module, name);                                                              \
+    SLOT_RELEASE(comm, module, i##name);                                                           \
+    SLOT_RELEASE(comm, module, name##_init);
+#include "core/op/operations.def"
+#undef OPERATION
+    SLOT_RELEASE(comm, module, reduce_local);
+    return OMPI_SUCCESS;
 }

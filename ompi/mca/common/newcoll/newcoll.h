@@ -7,6 +7,7 @@
 #ifndef NEWCOLL_ENGINE_NEWCOLL_H
 #define NEWCOLL_ENGINE_NEWCOLL_H
 
+#include "ompi/mca/common/newcoll/data/local_reduction.h"
 #include "ompi/mca/common/newcoll/openmpi/stock.h"
 #include "ompi/mca/common/newcoll/runtime/admission.h"
 #include "ompi/mca/common/newcoll/runtime/agreement.h"

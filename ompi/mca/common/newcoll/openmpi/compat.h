@@ -1,4 +1,4 @@
-/* Open MPI's internal headers, and all that differs between its releases 4.1 and 5.0. */
+/* Open MPI's internal headers, and all that differs between its releases 4.1, 5.0 and 6.0. */
 #ifndef NEWCOLL_ENGINE_OPENMPI_COMPAT_H
 #define NEWCOLL_ENGINE_OPENMPI_COMPAT_H
 
@@ -28,8 +28,14 @@
 
 #define OPAL_PMIX_GLOBAL PMIX_GLOBAL
 
+#if OMPI_MAJOR_VERSION >= 6
+#define COMPAT_COLL_VERSION MCA_COLL_BASE_VERSION_3_0_0
+typedef mca_coll_base_component_3_0_0_t compat_coll_component_t;
+#else
 #define COMPAT_COLL_VERSION MCA_COLL_BASE_VERSION_2_4_0
 typedef mca_coll_base_component_2_4_0_t compat_coll_component_t;
+#endif
+#define COMPAT_NUMBERED_COMMUNICATOR OMPI_COMM_GLOBAL_INDEX
 typedef const char compat_info_char_t;
 #define COMPAT_KNOWS_DEVICES 1
 #define COMPAT_TEXT PMIX_STRING
@@ -133,6 +139,7 @@ static inline void compat_follow_info(ompi_communicator_t *comm, const char *key
 
 #define COMPAT_COLL_VERSION MCA_COLL_BASE_VERSION_2_0_0
 typedef mca_coll_base_component_2_0_0_t compat_coll_component_t;
+#define COMPAT_NUMBERED_COMMUNICATOR 0
 typedef char compat_info_char_t;
 #define COMPAT_KNOWS_DEVICES OPAL_CUDA_SUPPORT
 #define COMPAT_TEXT OPAL_STRING

@@ -9,24 +9,46 @@
 
 #include "ompi/mca/common/newcoll/openmpi/compat.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 #include "ompi/op/op.h"
+#include "ompi/runtime/mpiruntime.h"
 #include "opal/datatype/opal_convertor.h"
 
 typedef struct {
     char text[256]; /* empty if the library fits */
 } mismatch_t;
 
-static inline mismatch_t library_release_mismatch(const char *built)
+/* From Open MPI 6 on the bindings are in one of two libraries above the one that newcoll links to.
+ * A program may have opened that for itself alone. */
+#if OMPI_MAJOR_VERSION >= 6
+#pragma weak PMPI_Get_library_version
+#endif
+
+/* As "Open MPI v5.0.7, package: ...", or NULL if that cannot be known. */
+static inline const char *library_release(void)
 {
-    char running[MPI_MAX_LIBRARY_VERSION_STRING];
-    size_t digits = strlen(built);
-    mismatch_t mismatch = {""};
+    enum { LONGEST_IN_ANY_ABI = 8192 };
+    static char text[LONGEST_IN_ANY_ABI];
+    int (*volatile ask)(char *, int *) = PMPI_Get_library_version;
     int length;
 
-    PMPI_Get_library_version(running, &length);
-    if (strncmp(running, built, digits) != 0 || strchr("0123456789", running[digits]))
+    if (ask)
+        ask(text, &length);
+    else if (isdigit((unsigned char)ompi_version_string[0])) /* a site may put any text there */
+        snprintf(text, sizeof text, "Open MPI v%s", ompi_version_string);
+    return text[0] ? text : NULL;
+}
+
+static inline mismatch_t library_release_mismatch(const char *built)
+{
+    const char *running = library_release();
+    size_t digits = strlen(built);
+    mismatch_t mismatch = {""};
+
+    if (running &&
+        (strncmp(running, built, digits) != 0 || isdigit((unsigned char)running[digits])))
         snprintf(mismatch.text, sizeof mismatch.text, "built for %s but loaded by %.*s", built,
                  (int)strcspn(running, ","), running);
     return mismatch;

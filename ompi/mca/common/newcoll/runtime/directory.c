@@ -62,8 +62,9 @@ void directory_gather(ticket_t ticket, ompi_communicator_t *everyone)
     describe_self(ticket);
     directory.gathered = calloc((size_t)ompi_comm_size(everyone), sizeof(record_t));
     if (!directory.gathered ||
-        PMPI_Allgather(&directory.own, sizeof(record_t), MPI_BYTE, directory.gathered,
-                       sizeof(record_t), MPI_BYTE, everyone) != MPI_SUCCESS)
+        everyone->c_coll->coll_allgather(&directory.own, sizeof(record_t), MPI_BYTE,
+                                         directory.gathered, sizeof(record_t), MPI_BYTE, everyone,
+                                         everyone->c_coll->coll_allgather_module) != MPI_SUCCESS)
         ompi_rte_abort(EXIT_FAILURE, "newcoll: cannot compare the ranks' settings");
 }
 

@@ -2,11 +2,12 @@
  *
  * They come from one counter, from which newcoll took its block when the communicator was made.
  * The counter comes round to that block after 2^30 calls, or sooner under a PML that keeps few bits
- * of a tag: pml/ucx keeps 24. So a call of newcoll that finds the counter near the block moves it
- * past. All ranks do so at the same point in their order of calls.
+ * of a tag: pml/ucx keeps 24. So each call that newcoll serves or hands on first moves the counter
+ * past the block, if it is near. That changes what the next draw gives, wherever between two draws
+ * it happens, so all ranks go on drawing the same tags.
  */
-#ifndef NEWCOLL_COLL_STOCK_TAGS_H
-#define NEWCOLL_COLL_STOCK_TAGS_H
+#ifndef NEWCOLL_ENGINE_OPENMPI_STOCK_TAGS_H
+#define NEWCOLL_ENGINE_OPENMPI_STOCK_TAGS_H
 
 #include "core/base/numbers.h"
 #include "ompi/mca/common/newcoll/openmpi/compat.h"
