@@ -76,7 +76,7 @@ static inline bool algorithm_surveys(const algorithm_t *algorithm, const call_t 
 /* Preconditions that several algorithms have. */
 const char *needs_one_node(const call_t *call);
 const char *needs_a_shared_node(const call_t *call);
-const char *needs_to_commute(const call_t *call);
+const char *needs_to_commute(const call_t *call); /* to reorder operands, or to cut the vector */
 const char *needs_nodes_to_combine(const call_t *call); /* each node's operands first */
 
 /* Values of `canonical`. The rules choose a composed algorithm's parts, which are then known to be

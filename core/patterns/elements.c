@@ -3,8 +3,6 @@
 /* A vector is cut in no more segments than this, until they reach the largest size. */
 enum { MOST_SEGMENTS = 1024 };
 
-static const size_t largest_segment = 512 * KIB;
-
 /* Inside a node: an operand, the message and the result fit the cache together. */
 static const size_t node_segment = 32 * KIB;
 
@@ -19,12 +17,14 @@ static segments_t element_segments(const call_t *call, range_t whole, size_t wan
     size_t element = max_size(call->element, 1);
     size_t bytes = max_size(call->segment ? call->segment : wanted, whole.bytes / MOST_SEGMENTS);
 
-    bytes = max_size(min_size(bytes, largest_segment) / element, 1) * element;
+    bytes = max_size(min_size(bytes, LARGEST_SEGMENT) / element, 1) * element;
     return (segments_t){whole, min_size(bytes, whole.bytes), divide_up(whole.bytes, bytes)};
 }
 
 segments_t vector_segments(const call_t *call, range_t whole, int depth)
 {
+    if (!call->commutes)
+        return segments_of(whole, SIZE_MAX);
     if (call->layout->nodes == 1 && !call->remote_size)
         return element_segments(call, whole, node_segment);
 

@@ -1,10 +1,15 @@
 /* Cutting a reduction's vector on its elements, into pieces whose size is bounded, so that scratch
  * is too. Only an element may be larger.
+ *
+ * The function of an operation that does not commute may treat its vector as one record, since Open
+ * MPI never cuts such a vector. Every step must then combine all of it, so it is one segment.
  */
 #ifndef NEWCOLL_PATTERNS_ELEMENTS_H
 #define NEWCOLL_PATTERNS_ELEMENTS_H
 
 #include "core/patterns/segments.h"
+
+enum { LARGEST_SEGMENT = 512 << 10 };
 
 /* All that this rank gives. */
 static inline range_t own_vector(const call_t *call)

@@ -7,6 +7,9 @@ static const size_t slice_a_leader = 128 * KIB;
 
 size_t slice_count(const call_t *call, range_t vector, int leaders)
 {
+    if (!call->commutes)
+        return vector.bytes > 0;
+
     size_t bytes =
         min_size(max_size((size_t)leaders * slice_a_leader, smallest_slice), largest_slice);
 
@@ -44,4 +47,28 @@ range_t plan_group_total(plan_t *plan, const call_t *call, slices_t slices, size
 
     plan_part(plan, call, reduce_within(&all, slice, total));
     return total;
+}
+
+/* The part of `rank`'s block that lies in `slice`, counted from the start of the vector. */
+static range_t overlap(const call_t *call, int rank, range_t slice)
+{
+    range_t block = input_block(call, rank);
+    size_t start = max_size(block.offset, slice.offset);
+
+    return range_part(block, start - block.offset, max_size(range_end(slice), start) - start);
+}
+
+void plan_hand_out(plan_t *plan, const call_t *call, range_t slice, range_t total)
+{
+    range_t own = overlap(call, call->rank, slice);
+    range_t result =
+        range_part(own_output(call), own.offset - input_block(call, call->rank).offset, own.bytes);
+
+    if (call->rank != 0) {
+        plan_receive(plan, 0, result);
+        return;
+    }
+    plan_copy(plan, range_take(&total, own.bytes), result);
+    for (int rank = 1; rank < call->size; rank++)
+        plan_send(plan, rank, range_take(&total, overlap(call, rank, slice).bytes));
 }

@@ -1,6 +1,7 @@
 /* A composed reduction runs its parts on one *slice* of the vector after the other. That bounds its
  * scratch, and lets some ranks start a slice while others finish the one before.
- * The slices decide which ranks combine an element, so they depend on no setting.
+ * The slices decide which ranks combine an element, so they depend on no setting. If the operation
+ * does not commute, the whole vector is one slice.
  */
 #ifndef NEWCOLL_PATTERNS_SLICES_H
 #define NEWCOLL_PATTERNS_SLICES_H
@@ -25,7 +26,11 @@ size_t packed_bytes(const call_t *call, size_t slices);
 /* Copies `part` to `*end` bytes into `packed`, and moves the end on. */
 void plan_pack(plan_t *plan, range_t part, range_t packed, size_t *end);
 
-/* Between two groups: combines slice `index` on rank 0. Returns where; empty on the others. */
+/* Combines slice `index` on rank 0 of the own group. Returns where; empty on the others. */
 range_t plan_group_total(plan_t *plan, const call_t *call, slices_t slices, size_t index);
+
+/* In a reduce_scatter: gives each rank the part of its block that lies in `slice` of the vector.
+ * Rank 0 has the slice's `total`. */
+void plan_hand_out(plan_t *plan, const call_t *call, range_t slice, range_t total);
 
 #endif

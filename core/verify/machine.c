@@ -100,6 +100,11 @@ static bool is_sound(machine_t *machine, const passage_t *passage)
              (passage->operand && passage->other.bytes != passage->target.bytes))
         verdict_fail(verdict, FAULT_SIZE, rank, "rank %d combines ranges of different lengths",
                      rank);
+    else if (passage->operand && !call->commutes &&
+             passage->target.bytes != given_range(call).bytes)
+        verdict_fail(verdict, FAULT_TERM, rank,
+                     "rank %d combines %zu of %zu bytes, by an operation that does not commute",
+                     rank, passage->target.bytes, given_range(call).bytes);
     else if ((passage->from == rank && overlaps_partly(passage->source, passage->target)) ||
              (passage->operand && overlaps_partly(passage->other, passage->target)))
         verdict_fail(verdict, FAULT_RACE, rank, "a step of rank %d overlaps itself", rank);

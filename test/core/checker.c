@@ -316,12 +316,17 @@ static void scan_along_a_chain(plan_t *plan, const call_t *call, operand_t side,
 
 static void scan_from_the_left(plan_t *plan, const call_t *call)
 {
-    scan_along_a_chain(plan, call, OPERAND_LEFT, 8);
+    scan_along_a_chain(plan, call, OPERAND_LEFT, BYTES);
 }
 
 static void scan_from_the_right(plan_t *plan, const call_t *call)
 {
-    scan_along_a_chain(plan, call, OPERAND_RIGHT, 8);
+    scan_along_a_chain(plan, call, OPERAND_RIGHT, BYTES);
+}
+
+static void scan_in_halves(plan_t *plan, const call_t *call)
+{
+    scan_along_a_chain(plan, call, OPERAND_LEFT, BYTES / 2);
 }
 
 static void scan_through_elements(plan_t *plan, const call_t *call)
@@ -331,17 +336,33 @@ static void scan_through_elements(plan_t *plan, const call_t *call)
 
 static void scan_out_of_step(plan_t *plan, const call_t *call)
 {
-    scan_from_the_left(plan, call);
+    scan_in_halves(plan, call);
     if (call->rank == 3)
         plan->steps[0].source.offset += 8;
+}
+
+static verdict_t judge_commuting_scan(builder_t build)
+{
+    const algorithm_t algorithm = {.build = build};
+    sample_t sample = sample_of(&algorithm, OP_SCAN);
+
+    sample.commutes = true;
+    return judge_sample(sample);
+}
+
+TEST(only_an_operation_that_commutes_may_have_its_vector_cut)
+{
+    has_fault(judge_commuting_scan(scan_in_halves), FAULT_NONE, "");
+    rejects(scan_in_halves, OP_SCAN, FAULT_TERM, "combines 8 of 16 bytes");
 }
 
 TEST(a_message_is_the_operand_that_its_receive_says)
 {
     rejects(scan_from_the_left, OP_SCAN, FAULT_NONE, "");
     rejects(scan_from_the_right, OP_SCAN, FAULT_TERM, "reorders");
-    rejects(scan_through_elements, OP_SCAN, FAULT_SIZE, "splits an element of 4");
-    rejects(scan_out_of_step, OP_SCAN, FAULT_TERM, "combines byte 0 of the vector with byte 8");
+    has_fault(judge_commuting_scan(scan_through_elements), FAULT_SIZE, "splits an element of 4");
+    has_fault(judge_commuting_scan(scan_out_of_step), FAULT_TERM,
+              "combines byte 0 of the vector with byte 8");
 }
 
 static void two_rounds_of_signals(plan_t *plan, const call_t *call)
@@ -566,6 +587,7 @@ int main(void)
         cmocka_unit_test(one_term_is_canonical),
         cmocka_unit_test(all_ranks_of_an_allreduce_get_one_term),
         cmocka_unit_test(a_scan_takes_the_ranks_that_its_row_says),
+        cmocka_unit_test(only_an_operation_that_commutes_may_have_its_vector_cut),
         cmocka_unit_test(a_message_is_the_operand_that_its_receive_says),
         cmocka_unit_test(nobody_leaves_a_barrier_early),
         cmocka_unit_test(the_block_of_a_missing_neighbour_stays_untouched),

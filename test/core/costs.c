@@ -417,6 +417,25 @@ TEST(scratch_does_not_follow_the_vector)
     }
 }
 
+/* One copy; two on a node's leader, and in an exscan, whose result is not what it passes on. */
+TEST(a_vector_that_is_not_cut_needs_scratch_for_few_copies)
+{
+    static const int shapes[][2] = {{1, 2}, {1, 7}, {1, 40}, {3, 1}, {40, 1}, {8, 4}};
+    const size_t vector = 840 * MIB;
+
+    for (operation_t operation = 0; operation < OP_COUNT; operation++)
+        for (size_t i = 0; operation_reduces(operation) && i < 2 * COUNT_OF(shapes); i++) {
+            sample_t sample = on_nodes(operation, NULL, shapes[i / 2][0], shapes[i / 2][1], vector);
+            bool scatters = side_is_each(operations[operation].gives);
+            bool composed = shapes[i / 2][0] > 1 && shapes[i / 2][1] > 1;
+
+            sample.bytes /= scatters ? (size_t)sample.ranks[0] : 1;
+            sample.in_place = i % 2;
+            assert_in_range(sample_prove(sample).scratch_bytes, 0,
+                            (composed || operation == OP_EXSCAN ? 2 : 1) * vector);
+        }
+}
+
 TEST(plans_for_100000_ranks_are_small)
 {
     const sample_t samples[] = {
@@ -453,6 +472,7 @@ int main(void)
         cmocka_unit_test(an_alltoall_stays_within_its_scratch),
         cmocka_unit_test(huge_blocks_in_place_need_under_8_mib),
         cmocka_unit_test(scratch_does_not_follow_the_vector),
+        cmocka_unit_test(a_vector_that_is_not_cut_needs_scratch_for_few_copies),
         cmocka_unit_test(plans_for_100000_ranks_are_small),
     };
 

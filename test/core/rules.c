@@ -244,6 +244,7 @@ static choice_t choice_for(const policy_t *policy, operation_t operation, int ra
                                    .size = ranks,
                                    .input.each = bytes,
                                    .output.each = bytes,
+                                   .commutes = true,
                                    .layout = &layout,
                                    .tuning = &policy->tuning});
 }

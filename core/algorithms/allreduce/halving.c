@@ -28,6 +28,7 @@ const algorithm_t allreduce_halving = {
         "Pairs trade and combine halves, at doubling distances; the results go back the same way.",
     .cost = "2 log2(p) a + 2 n b",
     .parameters = USES_SEGMENT,
+    .refuses = needs_to_commute,
     .canonical = always_canonical,
     .build = build,
 };

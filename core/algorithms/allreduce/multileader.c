@@ -21,7 +21,7 @@ static const char *refuses(const call_t *call)
 
     if (layout->size != layout->nodes * layout->widest)
         return "the nodes have different numbers of ranks";
-    return needs_nodes_to_combine(call);
+    return call->commutes ? needs_nodes_to_combine(call) : needs_to_commute(call);
 }
 
 static void combine_parts(plan_t *plan, const call_t *call)

@@ -8,6 +8,11 @@
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/partition.h"
 
+static const char *refuses(const call_t *call)
+{
+    return call->commutes ? needs_one_node(call) : needs_to_commute(call);
+}
+
 /* Results trail by a segment, so that no rank waits for one that is still being combined. */
 static void build(plan_t *plan, const call_t *call)
 {
@@ -28,7 +33,7 @@ const algorithm_t allreduce_partitioned = {
         "On one node: each rank combines one part of every vector, and writes the result once.",
     .cost = "2 a + 2 n b",
     .parameters = USES_SEGMENT,
-    .refuses = needs_one_node,
+    .refuses = refuses,
     .canonical = always_canonical,
     .build = build,
 };

@@ -9,30 +9,6 @@
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"
 
-/* The part of `rank`'s block that lies in `slice`, counted from the start of the vector. */
-static range_t overlap(const call_t *call, int rank, range_t slice)
-{
-    range_t block = input_block(call, rank);
-    size_t start = max_size(block.offset, slice.offset);
-
-    return range_part(block, start - block.offset, max_size(range_end(slice), start) - start);
-}
-
-static void hand_out(plan_t *plan, const call_t *call, range_t slice, range_t arrived)
-{
-    range_t own = overlap(call, call->rank, slice);
-    range_t result =
-        range_part(own_output(call), own.offset - input_block(call, call->rank).offset, own.bytes);
-
-    if (call->rank != 0) {
-        plan_receive(plan, 0, result);
-        return;
-    }
-    plan_copy(plan, range_take(&arrived, own.bytes), result);
-    for (int rank = 1; rank < call->size; rank++)
-        plan_send(plan, rank, range_take(&arrived, overlap(call, rank, slice).bytes));
-}
-
 static void build(plan_t *plan, const call_t *call)
 {
     slices_t slices = plan_slices(plan, call, 1, call->rank == 0);
@@ -44,7 +20,7 @@ static void build(plan_t *plan, const call_t *call)
 
         plan_trade(plan, call,
                    (trade_t){.peer = remote_peer(call, 0), .out = total, .in = arrived});
-        hand_out(plan, call, even_part(call, own_vector(call), i, slices.count), arrived);
+        plan_hand_out(plan, call, even_part(call, own_vector(call), i, slices.count), arrived);
     }
 }
 

@@ -1,12 +1,10 @@
-/* Segments flow along a line of ranks that ends at the root, and each rank adds its own operand. If
- * the operation does not commute, the line must follow the ranks' order, so there is one from each
- * end. On five ranks, with root 2:
+/* Segments flow along a line of ranks that ends at the root, and each rank adds its own operand.
+ * The operation must commute. On five ranks, with root 2:
  *
- *     commutes           1 -> 0 -> 4 -> 3 -> 2
- *     does not commute   0 -> 1 -> 2 <- 3 <- 4
+ *     1 -> 0 -> 4 -> 3 -> 2
  *
  * Source: common practice.
- * Cost: s + p - 2 rounds of n / s bytes. With two lines, the root receives 2 n bytes.
+ * Cost: s + p - 2 rounds of n / s bytes.
  */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/elements.h"
@@ -15,34 +13,23 @@
 enum { SLOTS = 8, NOBODY = -1 };
 
 typedef struct {
-    int left, right; /* whose partial results this rank takes up */
-    int next;
+    int previous, next;
 } links_t;
 
-/* One line that ends at the root. If the order matters, one from each end of the ranks. */
 static links_t links_of(const call_t *call)
 {
-    int rank = call->rank, root = call->root, size = call->size;
+    int previous = ring_ahead(call->rank, 1, call->size);
 
-    if (call->commutes)
-        return (links_t){NOBODY,
-                         ring_ahead(rank, 1, size) == root ? NOBODY : ring_ahead(rank, 1, size),
-                         rank == root ? NOBODY : ring_behind(rank, 1, size)};
-    return (links_t){rank <= root ? rank - 1 : NOBODY,
-                     rank >= root && rank + 1 < size ? rank + 1 : NOBODY,
-                     rank == root ? NOBODY : rank + (rank < root ? 1 : -1)};
+    return (links_t){previous == call->root ? NOBODY : previous,
+                     call_is_root(call) ? NOBODY : ring_behind(call->rank, 1, call->size)};
 }
 
 /* Returns where the partial result is. */
 static range_t take_up(plan_t *plan, links_t links, range_t own, range_t target)
 {
-    if (links.left != NOBODY) {
-        plan_receive_reduce(plan, links.left, OPERAND_LEFT, own, target);
-        own = target;
-    }
-    if (links.right == NOBODY)
+    if (links.previous == NOBODY)
         return own;
-    plan_receive_reduce(plan, links.right, OPERAND_RIGHT, own, target);
+    plan_receive_reduce(plan, links.previous, OPERAND_RIGHT, own, target);
     return target;
 }
 
@@ -75,5 +62,6 @@ const algorithm_t reduce_chain = {
     .summary = "s segments flow down a line of all the ranks, each adding its own.",
     .cost = "(s + p - 2)(a + n b / s)",
     .parameters = USES_SEGMENT,
+    .refuses = needs_to_commute,
     .build = build,
 };

@@ -31,6 +31,7 @@ const algorithm_t reduce_halving = {
     .summary = "Pairs trade and combine halves, at doubling distances; a tree gathers the results.",
     .cost = "2 log2(p) a + 2 n b",
     .parameters = USES_SEGMENT,
+    .refuses = needs_to_commute,
     .canonical = always_canonical,
     .build = build,
 };

@@ -22,14 +22,27 @@ typedef struct {
     range_t own;
 } siblings_t;
 
+static bool keeps_canonical_order(const call_t *call, int radix)
+{
+    return radix >= call->size || radix == power_of_two_within(radix);
+}
+
+/* A whole vector that is long takes radix 2, which gives the same term and holds no spare vectors.
+ * No other algorithm takes whole vectors, so this one cannot refuse to be reproducible for them. */
 static int radix_of(const call_t *call)
 {
-    return call->radix ? call->radix : DEFAULT_RADIX;
+    int radix = call->radix ? call->radix : DEFAULT_RADIX;
+
+    if (call->commutes)
+        return radix;
+    if (keeps_canonical_order(call, radix))
+        return own_input(call).bytes > LARGEST_SEGMENT ? 2 : radix;
+    return call->tuning->reproducible ? 2 : radix;
 }
 
 static bool canonical(const call_t *call)
 {
-    return radix_of(call) >= call->size || radix_of(call) == power_of_two_within(radix_of(call));
+    return keeps_canonical_order(call, radix_of(call));
 }
 
 /* The tree is the same for every root, which only takes the place of its subtrees' first ranks. */

@@ -53,6 +53,7 @@ const algorithm_t reduce_partitioned = {
     .summary = "Each rank combines one part of every vector, and sends the root the result.",
     .cost = "2 (p - 1)(a + n b / p)",
     .parameters = USES_SEGMENT,
+    .refuses = needs_to_commute,
     .canonical = always_canonical,
     .build = build,
 };

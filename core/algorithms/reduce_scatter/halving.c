@@ -61,6 +61,7 @@ const algorithm_t reduce_scatter_halving = {
     .summary = "Pairs trade and combine half of their blocks, at doubling distances.",
     .cost = "log2(p) a + p n b",
     .parameters = USES_SEGMENT,
+    .refuses = needs_to_commute,
     .canonical = always_canonical,
     .build = build,
 };

@@ -20,6 +20,11 @@ typedef struct {
     range_t result; /* of all slices */
 } slice_t;
 
+static const char *refuses(const call_t *call)
+{
+    return call->commutes ? needs_nodes_to_combine(call) : needs_to_commute(call);
+}
+
 static range_t part_of(slice_t slice, int rank)
 {
     return even_part(slice.call, input_block(slice.call, rank), slice.index, slice.count);
@@ -87,7 +92,7 @@ const algorithm_t reduce_scatter_hierarchical = {
                "blocks out, a slice at a time.",
     .cost = "that of a reduce_scatter among the nodes",
     .parameters = USES_SEGMENT | USES_RADIX,
-    .refuses = needs_nodes_to_combine,
+    .refuses = refuses,
     .canonical = nodes_are_subtrees,
     .build = build,
 };

@@ -23,6 +23,7 @@ const algorithm_t reduce_scatter_partitioned = {
     .summary = "Every block goes straight to the rank that combines it.",
     .cost = "(p - 1)(a + n b)",
     .parameters = USES_SEGMENT,
+    .refuses = needs_to_commute,
     .canonical = always_canonical,
     .build = build,
 };

@@ -47,7 +47,8 @@ static void build(plan_t *plan, const call_t *call)
     bool relays = !call_is_inclusive(call) && call->rank > 0 && call->rank + 1 < call->size;
     segments_t segments = vector_segments(call, own_input(call), call->size - 1);
     slots_t onward = plan_slots(plan, relays ? min_size(segments.count, SLOTS) : 0, segments.bytes);
-    slots_t arrived = plan_slots(plan, relays && call->in_place ? 2 : 0, segments.bytes);
+    slots_t arrived = plan_slots(plan, relays && call->in_place ? min_size(segments.count, 2) : 0,
+                                 segments.bytes);
     places_t previous = {0};
 
     /* Receives run one segment ahead, since a send holds up the list until its data is here. */

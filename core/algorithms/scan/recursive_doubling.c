@@ -41,7 +41,7 @@ static void scan_segment(plan_t *plan, const call_t *call, range_t partial, rang
 static void build(plan_t *plan, const call_t *call)
 {
     segments_t segments = vector_segments(call, own_input(call), 1);
-    range_t scratch = plan_scratch(plan, 2 * segments.bytes);
+    range_t scratch = plan_scratch(plan, (call_is_inclusive(call) ? 1 : 2) * segments.bytes);
 
     for (size_t i = 0; i < segments.count; i++)
         scan_segment(plan, call, segment_at(segments, i), segment_in(own_output(call), segments, i),

@@ -31,7 +31,7 @@ CASE(scratch, scratch_does_not_grow_with_the_vector)
 
     MPI_Type_create_resized(MPI_UINT64_T, 0, 16, &spaced);
     MPI_Type_commit(&spaced);
-    MPI_Op_create(add_first_of_two, false, &add);
+    MPI_Op_create(add_first_of_two, true, &add);
     for (int variant = 0; variant < 2 * REDUCTIONS; variant++) {
         operation_t operation = variant_operation(variant);
         bool plain = variant < REDUCTIONS,
