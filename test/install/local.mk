@@ -16,6 +16,7 @@ test_install_another_layout_la_LIBADD = $(OMPI_LIBS)
 ## Apart from `make check`: these build newcoll anew, or relink components that other tests load.
 .PHONY: check-install
 check-install: all
+	$(MAKE) $(AM_MAKEFLAGS) test/mpi/random$(EXEEXT)
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(install_tests)' TEST_SUITE_LOG=install-suite.log
 
 ## These need more than `make check` does: see `scripts/install-packages --help`.

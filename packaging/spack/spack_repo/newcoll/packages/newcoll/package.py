@@ -76,7 +76,7 @@ class Newcoll(AutotoolsPackage):
         """Sets what `newcoll env` prints."""
         path = "OMPI_MCA_mca_base_component_path"
         env.prepend_path(path, self.prefix.lib.openmpi)
-        env.append_path(path, "SYSTEM_DEFAULT")
+        env.prepend_path(path, "SYSTEM_DEFAULT")
         env.append_path(path, "USER_DEFAULT")
         if self.spec.satisfies("^openmpi@5:"):
-            env.set("PMIX_MCA_mca_base_component_path", "")
+            env.set("PMIX_MCA_mca_base_component_path", ":")
