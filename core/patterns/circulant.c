@@ -9,9 +9,9 @@ circulant_t circulant_graph(int size)
 {
     circulant_t graph = {.size = size, .period = ceil_log2((size_t)size)};
 
-    graph.skip[graph.period] = size;
-    for (int k = graph.period; k > 0; k--)
-        graph.skip[k - 1] = graph.skip[k] - graph.skip[k] / 2;
+    /* Not read back from the array: gcc 12 for Arm moves that load before the first store. */
+    for (int k = graph.period, skip = size; k >= 0; k--, skip -= skip / 2)
+        graph.skip[k] = skip;
     return graph;
 }
 
