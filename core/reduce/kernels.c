@@ -1,9 +1,14 @@
 /* The vectorised kernels, and the choice among all. Each operation is one formula in the compiler's
- * vector types, used at every width down to one element, so that all widths give the same bits. */
+ * vector types, used at every width down to one element, so that all widths give the same bits.
+ * The portable width of 16 bytes is SSE2 on x86-64, and NEON on Arm.
+ */
 #include "core/reduce/kernels.h"
 
 #include <stdint.h>
 #include <string.h>
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
 
 #include "core/reduce/order.h"
 #include "core/reduce/scalar.h"
@@ -25,10 +30,21 @@
 #define BOR(a, b) ((a) | (b))
 #define BXOR(a, b) ((a) ^ (b))
 
-/* Of two NaNs a processor keeps the first, and a compiler may swap them; this merges their bits. */
+/* Of two NaNs a processor keeps one, and a compiler may swap them; this merges their bits. */
 #define BOTH_NAN(a, b) ((BITS(a) | BITS(b)) & BITS((a) != (a)) & BITS((b) != (b)))
-#define REAL_SUM(a, b) (BITS(SUM(a, b)) | BOTH_NAN(a, b))
-#define REAL_PROD(a, b) (BITS(PROD(a, b)) | BOTH_NAN(a, b))
+
+/* The NaN that two numbers give, as infinity minus infinity does, has its sign set on x86 and clear
+ * on Arm. This sets it everywhere. */
+#ifdef __x86_64__
+#define SIGN_OF_NEW_NAN(a, b, c) 0
+#else
+#define SIGN_OF_NEW_NAN(a, b, c)                                                                   \
+    (BITS(-(vector_t){0}) & BITS((a) == (a)) & BITS((b) == (b)) & BITS((c) != (c)))
+#endif
+
+#define REAL_RESULT(a, b, c) (BITS(c) | BOTH_NAN(a, b) | SIGN_OF_NEW_NAN(a, b, c))
+#define REAL_SUM(a, b) REAL_RESULT(a, b, SUM(a, b))
+#define REAL_PROD(a, b) REAL_RESULT(a, b, PROD(a, b))
 
 /* SSE2 cannot compare 64-bit integers, so there the borrow out of a - b stands in for a < b. */
 #ifdef __x86_64__
@@ -127,6 +143,38 @@ isa_t kernels_best_isa(void)
 
 #endif
 
+#ifdef __aarch64__
+
+/* With NEON, the care for NaNs is ten times the work of a sum. So whole cache lines get the `plain`
+ * formula, until one has a NaN among its results. */
+#define REAL_KERNEL(name, type, plain, formula)                                                    \
+    PORTABLE(name##_with_nans, type, formula)                                                      \
+    static void name(const char *left, const char *right, char *target, size_t bytes)              \
+    {                                                                                              \
+        size_t at = 0;                                                                             \
+        for (; at + 64 <= bytes; at += 64) {                                                       \
+            VECTORS(type, 16);                                                                     \
+            vector_t results[4];                                                                   \
+            mask_t numbers = ~(mask_t){0};                                                         \
+            _Pragma("GCC unroll 4") for (size_t i = 0; i < 4; i++)                                 \
+            {                                                                                      \
+                memcpy(&a, left + at + 16 * i, 16);                                                \
+                memcpy(&b, right + at + 16 * i, 16);                                               \
+                results[i] = plain(a, b);                                                          \
+                numbers &= BITS(results[i] == results[i]);                                         \
+            }                                                                                      \
+            if (vminvq_u32((uint32x4_t)numbers) == 0)                                              \
+                break;                                                                             \
+            _Pragma("GCC unroll 4") for (size_t i = 0; i < 4; i++)                                 \
+                memcpy(target + at + 16 * i, &results[i], 16);                                     \
+        }                                                                                          \
+        name##_with_nans(left + at, right + at, target + at, bytes - at);                          \
+    }
+
+#else
+#define REAL_KERNEL(name, type, plain, formula) KERNEL(name, type, formula)
+#endif
+
 /* Only the order depends on the sign. The rest is done unsigned, where it wraps. */
 #define INTEGERS(bits)                                                                             \
     KERNEL(max_int##bits, int##bits##_t, MAX)                                                      \
@@ -145,8 +193,8 @@ isa_t kernels_best_isa(void)
 #define REALS(type, bits)                                                                          \
     KERNEL(max_##type, uint##bits##_t, REAL_MAX_##bits)                                            \
     KERNEL(min_##type, uint##bits##_t, REAL_MIN_##bits)                                            \
-    KERNEL(sum_##type, type, REAL_SUM)                                                             \
-    KERNEL(prod_##type, type, REAL_PROD)
+    REAL_KERNEL(sum_##type, type, SUM, REAL_SUM)                                                   \
+    REAL_KERNEL(prod_##type, type, PROD, REAL_PROD)
 
 INTEGERS(8)
 INTEGERS(16)

@@ -1,7 +1,8 @@
 /* The arithmetic of MPI's predefined operations, on packed elements. Any thread may use it.
  *
  * A result's bits depend on the two operands alone: not on their order, the length, the position,
- * the alignment or the instruction set.
+ * the alignment or the instruction set. For integers, floats and doubles they are also the same on
+ * x86-64 and on Arm.
  */
 #ifndef NEWCOLL_REDUCE_KERNELS_H
 #define NEWCOLL_REDUCE_KERNELS_H

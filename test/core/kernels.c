@@ -277,14 +277,30 @@ static bool gives(kernel_t kernel, char vectors[3][ROOM], size_t start, size_t b
            !memcmp(memory[2], expected[2], used);
 }
 
+/* Of floats or doubles; for other elements, it is merely true now and then. */
+static bool starts_with_nan(const kind_t *kind, const char *element)
+{
+    float narrow = 0;
+    double wide = 0;
+
+    if (kind->size == sizeof narrow)
+        memcpy(&narrow, element, sizeof narrow);
+    else if (kind->size == sizeof wide)
+        memcpy(&wide, element, sizeof wide);
+    return isnan(narrow) || isnan(wide);
+}
+
+/* The first half of the results has no NaN, since a kernel may take a shorter way until one. */
 static void check_bits(const kind_t *kind, kernel_op_t op, kernel_t kernel, kernel_t portable)
 {
     static char vectors[3][ROOM];
 
     for (size_t at = 0; at < ELEMENTS * kind->size; at += kind->size) {
-        kind->draw(vectors[0] + at);
-        kind->draw(vectors[1] + at);
-        portable(vectors[0] + at, vectors[1] + at, vectors[2] + at, kind->size);
+        do {
+            kind->draw(vectors[0] + at);
+            kind->draw(vectors[1] + at);
+            portable(vectors[0] + at, vectors[1] + at, vectors[2] + at, kind->size);
+        } while (at < ELEMENTS / 2 * kind->size && starts_with_nan(kind, vectors[2] + at));
     }
     for (size_t count = 0; count <= ELEMENTS; count++)
         for (int target = 0; target < 3; target++)
@@ -345,17 +361,65 @@ TEST(extremes_are_exact_where_subnormals_read_as_zero)
     for_each_kernel(check_flushing);
 }
 
-TEST(a_single_nan_keeps_its_payload)
+typedef struct {
+    kernel_op_t op;
+    uint64_t a, b, result;
+} known_t;
+
+/* A double's bits as a float's, for values that have nothing in the bits that a float lacks. */
+static uint32_t narrowed(uint64_t bits)
 {
-    const double operands[] = {nan("1954"), 2};
+    return (uint32_t)(bits >> 32 & 0xc0000000) | (uint32_t)(bits >> 29 & 0x3fffffff);
+}
 
-    for (kernel_op_t op = KERNEL_MAX; op <= KERNEL_PROD; op++) {
-        double result;
+static void check_known(const known_t *known, isa_t isa)
+{
+    enum { COUNT = 37 };
+    uint64_t wide[3][COUNT];
+    uint32_t narrow[3][COUNT];
 
-        kernel_find(op, ELEMENT_DOUBLE, kernels_best_isa())(
-            (const char *)&operands[1], (const char *)operands, (char *)&result, sizeof result);
-        assert_memory_equal(&result, operands, sizeof result);
+    for (size_t i = 0; i < COUNT; i++) {
+        narrow[0][i] = narrowed(wide[0][i] = i % 2 ? known->a : known->b);
+        narrow[1][i] = narrowed(wide[1][i] = i % 2 ? known->b : known->a);
     }
+    kernel_find(known->op, ELEMENT_DOUBLE, isa)((char *)wide[0], (char *)wide[1], (char *)wide[2],
+                                                sizeof wide[2]);
+    kernel_find(known->op, ELEMENT_FLOAT, isa)((char *)narrow[0], (char *)narrow[1],
+                                               (char *)narrow[2], sizeof narrow[2]);
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(wide[2][i], known->result);
+        assert_int_equal(narrow[2][i], narrowed(known->result));
+    }
+}
+
+/* IEEE 754 fixes all other results, so with these, every processor gives the same bits. */
+TEST(a_nan_has_the_same_bits_on_every_processor)
+{
+    const uint64_t two = 0x4000000000000000, minus = 0x8000000000000000;
+    const uint64_t infinity = 0x7ff0000000000000, quiet = 0x0008000000000000;
+    const uint64_t signalling = infinity | 0x0000050000000000,
+                   other = infinity | 0x0000a00000000000;
+    const uint64_t plain = signalling | quiet;
+    const known_t cases[] = {
+        {KERNEL_SUM, plain, two, plain},
+        {KERNEL_SUM, minus | signalling, two, minus | plain},
+        {KERNEL_SUM, plain, minus | other, plain | minus | other},
+        {KERNEL_SUM, infinity, minus | infinity, minus | infinity | quiet},
+        {KERNEL_PROD, plain, minus | two, plain},
+        {KERNEL_PROD, signalling, other, plain | other},
+        {KERNEL_PROD, infinity, 0, minus | infinity | quiet},
+        {KERNEL_PROD, infinity, minus, minus | infinity | quiet},
+        {KERNEL_MAX, minus | signalling, infinity, minus | signalling},
+        {KERNEL_MAX, plain, two, plain},
+        {KERNEL_MAX, signalling, other, other},
+        {KERNEL_MIN, signalling, minus | infinity, signalling},
+        {KERNEL_MIN, minus | plain, two, minus | plain},
+        {KERNEL_MIN, signalling, other, signalling},
+    };
+
+    for (isa_t isa = 0; isa <= kernels_best_isa(); isa++)
+        for (size_t i = 0; i < COUNT_OF(cases); i++)
+            check_known(&cases[i], isa);
 }
 
 int main(void)
@@ -364,7 +428,7 @@ int main(void)
         cmocka_unit_test(every_kernel_gives_the_result_of_c_in_either_order),
         cmocka_unit_test(bits_are_the_same_at_every_length_alignment_and_instruction_set),
         cmocka_unit_test(extremes_are_exact_where_subnormals_read_as_zero),
-        cmocka_unit_test(a_single_nan_keeps_its_payload),
+        cmocka_unit_test(a_nan_has_the_same_bits_on_every_processor),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

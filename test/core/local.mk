@@ -9,6 +9,7 @@ TESTS += $(listed_standalone_tests)
 endif
 listed_standalone_tests = $(standalone_tests)
 EXTRA_DIST += test/core/explain.tap $(standalone_tests) test/core/fuzz_rules.c test/model/ring.pml
+EXTRA_DIST += test/core/emulated_copy.c
 
 if HAVE_CMOCKA
 check_LTLIBRARIES += test/core/libsupport.la
@@ -40,5 +41,11 @@ test_core_rules_LDADD = test/core/libsupport.la
 
 check-large: test/core/large$(EXEEXT)
 	test/core/large '*'
+
+## These build nothing that needs Open MPI, so they also work with a cross-compiler.
+core-test-programs: $(core_tests)
+check-core:
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_LTLIBRARIES= check_SCRIPTS= \
+	    TESTS='$(core_tests)' TEST_SUITE_LOG=core-suite.log
 endif
-.PHONY: check-large
+.PHONY: check-large core-test-programs check-core
