@@ -24,7 +24,7 @@ dist_man_MANS = man/newcoll.1 man/mca_coll_newcoll.7
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy .shellcheckrc CONTRIBUTING.md LICENSE autogen.sh config/generate-headers \
+EXTRA_DIST = .clang-format .clang-tidy .shellcheckrc CHANGELOG.md CONTRIBUTING.md LICENSE autogen.sh config/generate-headers \
     config/headers config/list-algorithms debian scripts
 
 ## A program or a *.sh passes by its exit status (77 skips); a *.tap script prints TAP.

@@ -22,6 +22,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/lowered.c \
 	ompi/mca/common/newcoll/exec/pml.c \
 	ompi/mca/common/newcoll/openmpi/caller.c \
+	ompi/mca/common/newcoll/openmpi/parameter_names.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
@@ -33,6 +34,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/runtime/report.c \
 	ompi/mca/common/newcoll/runtime/say.c \
 	ompi/mca/common/newcoll/runtime/settings.c \
+	ompi/mca/common/newcoll/runtime/spelling.c \
 	ompi/mca/common/newcoll/runtime/variables.c \
 	ompi/mca/common/newcoll/task/argument_check.c \
 	ompi/mca/common/newcoll/task/blocking.c \

@@ -107,6 +107,9 @@ bool probe_begin(probe_component_t component)
         report_not_chosen(component);
         ready = false;
     }
+    if (ready && counter("unknown_parameters"))
+        probe_finding(FINDING_FAILURE, "the job sets a parameter that newcoll does not have: "
+                                       "correct or remove the name in the message above");
     MPI_Allreduce(MPI_IN_PLACE, &ready, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
     return ready;
 }

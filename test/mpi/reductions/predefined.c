@@ -3,6 +3,7 @@
 #include "test/mpi/reductions/problem.h"
 
 #include <float.h>
+#include <math.h>
 #include <mpi-ext.h>
 #include <stdlib.h>
 
@@ -215,6 +216,28 @@ static void write_term(char *element, term_t term)
             value.second);
 }
 
+/* Every byte is compared, and so a pair's padding too. */
+static void reduce_locally(size_t count)
+{
+    MPI_Aint lower, extent;
+
+    MPI_Type_get_extent(type->handle, &lower, &extent);
+
+    size_t bytes = count * (size_t)extent;
+    char *in = memset(allocated(malloc(3 * bytes)), 0x5a, 3 * bytes);
+    char *inout = in + bytes, *expected = inout + bytes;
+
+    for (size_t i = 0; i < count; i++) {
+        write_term(in + i * (size_t)extent, (term_t){0, 1, i});
+        write_term(inout + i * (size_t)extent, (term_t){1, 2, i});
+        write_term(expected + i * (size_t)extent, (term_t){0, 2, i});
+    }
+    test_begin("MPI_Reduce_local of operation %d on %s", op, type->name);
+    EXPECT(MPI_Reduce_local(in, inout, (int)count, type->handle, handles[op]) == MPI_SUCCESS);
+    EXPECT(memcmp(inout, expected, bytes) == 0);
+    free(in);
+}
+
 /* Each pair of type and operation meets every reduction; the variants and the counts take turns. */
 static void solve_all(const type_t *row)
 {
@@ -228,6 +251,7 @@ static void solve_all(const type_t *row)
         for (int i = 0; i < REDUCTIONS; i++, turn++)
             solve((problem_t){name, type->handle, handles[op], write_term, false}, turn,
                   counts[turn % (int)COUNT_OF(counts)]);
+        reduce_locally(301);
     }
     type = NULL;
 }
@@ -287,6 +311,52 @@ CASE(refused, an_undefined_operation_is_an_error)
     type = &types[0];
     op = SUM;
     solve((problem_t){"after the errors", type->handle, MPI_SUM, write_term, false}, 1, 5);
+}
+
+static void subtract(void *in, void *inout, int *count, MPI_Datatype *handle)
+{
+    (void)handle;
+    for (int i = 0; i < *count; i++)
+        ((int *)inout)[i] = ((const int *)in)[i] - ((int *)inout)[i];
+}
+
+/* Open MPI's own arithmetic knows no NaN that wins from either side. */
+CASE(predefined, a_local_reduction_has_newcolls_arithmetic_and_keeps_the_order)
+{
+    double in[] = {NAN, 1}, inout[] = {1, NAN};
+    int difference = 3;
+    MPI_Op minus;
+
+    MPI_Reduce_local(in, inout, 2, MPI_DOUBLE, MPI_MAX);
+    EXPECT(isnan(inout[0]) && isnan(inout[1]));
+    MPI_Op_create(subtract, false, &minus);
+    MPI_Reduce_local(&(int){10}, &difference, 1, MPI_INT, minus);
+    EXPECT(difference == 7);
+    MPI_Op_free(&minus);
+}
+
+CASE(predefined, a_scan_between_groups_is_refused)
+{
+    testbed_t testbed = fresh_testbed(true);
+    int one = 1, result = -1, class;
+
+    return_errors(testbed.comm);
+    for (int i = 0; i < 2 * FORM_COUNT; i++) {
+        MPI_Request request;
+
+        MPI_Error_class(invoke(&(invocation_t){.operation = i % 2 ? OP_SCAN : OP_EXSCAN,
+                                               .form = (form_t)(i / 2),
+                                               .send.buffer = &one,
+                                               .receive = {&result, 1, MPI_INT},
+                                               .op = MPI_SUM,
+                                               .comm = testbed.comm},
+                               &request),
+                        &class);
+        EXPECT(class == MPI_ERR_COMM && result == -1);
+    }
+    MPI_Allreduce(&one, &result, 1, MPI_INT, MPI_SUM, testbed.comm);
+    EXPECT(result == testbed.partners);
+    MPI_Comm_free(&testbed.comm);
 }
 
 /* MPI forbids it, but Open MPI lets it pass, programs rely on that, and Open MPI does it itself. */

@@ -105,7 +105,7 @@ static inline bool compat_single_copy_is_off(void)
     return (**selection == '^') == (strstr(*selection, "cma") != NULL);
 }
 
-/* `family` is "cuda" or "rocm". */
+/* `family` is "cuda", "rocm" or "ze". */
 static inline bool compat_knows_device_memory(const char *family)
 {
     return strcmp(opal_accelerator_base_selected_component.base_version.mca_component_name,
@@ -131,6 +131,7 @@ static inline void compat_follow_info(ompi_communicator_t *comm, const char *key
 
 #include "ompi/mca/rte/rte.h"
 #include "opal/mca/pmix/pmix.h"
+#include "opal/runtime/opal_params.h"
 #if OPAL_CUDA_SUPPORT
 #include "opal/datatype/opal_datatype_cuda.h"
 /* So that a library without CUDA loads the plugin far enough to be told that it does not fit. */
@@ -200,9 +201,10 @@ static inline bool compat_single_copy_is_off(void)
     return off;
 }
 
+/* A build for CUDA recognises nothing while opal_cuda_support is off. */
 static inline bool compat_knows_device_memory(const char *family)
 {
-    return OPAL_CUDA_SUPPORT && strcmp(family, "cuda") == 0;
+    return OPAL_CUDA_SUPPORT && opal_cuda_support && strcmp(family, "cuda") == 0;
 }
 
 static inline bool compat_is_device_memory(const void *address)
@@ -242,6 +244,12 @@ static inline char *compat_launcher_text(const opal_process_name_t *name, const 
 
     OPAL_MODEX_RECV_VALUE_OPTIONAL(error, key, name, &text, COMPAT_TEXT);
     return error == OPAL_SUCCESS ? text : NULL;
+}
+
+/* Once the PML is chosen. */
+static inline const char *compat_pml_name(void)
+{
+    return mca_pml_base_selected_component.pmlm_version.mca_component_name;
 }
 
 /* Whether the job is meant to outlive a rank (mpirun --with-ft). A wait on shared memory would hear

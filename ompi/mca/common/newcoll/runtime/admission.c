@@ -8,11 +8,12 @@
 
 static void note_sign(const record_t *record, opal_process_name_t name)
 {
-    if (counters.totals[COUNTER_FALLBACK_DEVICE]++ == 0)
-        snprintf(counters.device_reason, sizeof counters.device_reason, "rank %u%s %s",
-                 (unsigned)name.vpid,
-                 name.jobid == OMPI_PROC_MY_NAME->jobid ? "" : " of another job",
-                 device_describe(record->device).text);
+    if (counters.totals[COUNTER_FALLBACK_DEVICE]++ > 0)
+        return;
+    snprintf(counters.device_reason, sizeof counters.device_reason, "rank %u%s %s",
+             (unsigned)name.vpid, name.jobid == OMPI_PROC_MY_NAME->jobid ? "" : " of another job",
+             device_describe(record->device).text);
+    newcoll_verbose(VERBOSE_START_UP, "standing aside, since %s", counters.device_reason);
 }
 
 /* A rank without a record is the agreement's to report. */

@@ -2,10 +2,12 @@
  * start. Each rank compares itself with the next; the first that finds trouble speaks for all.
  */
 #include "ompi/mca/common/newcoll/runtime/agreement.h"
+#include "ompi/mca/common/newcoll/runtime/counters.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
+#include "ompi/mca/common/newcoll/runtime/spelling.h"
 
 typedef struct {
     bool found, first;
@@ -55,6 +57,19 @@ static void complain(void)
                     trouble.rank, trouble.next);
 }
 
+static void tell_decisions(void)
+{
+    location_t place = directory_locate(*OMPI_PROC_MY_NAME);
+    uint64_t mapped = counters.totals[COUNTER_SHM_MAPPED];
+
+    settings_tell();
+    newcoll_verbose(VERBOSE_START_UP,
+                    "on %s, socket %d, NUMA domain %d, cache %d (-1: not bound to one)",
+                    ompi_process_info.nodename, place.socket, place.numa, place.cache);
+    newcoll_verbose(VERBOSE_START_UP, "%zu bytes of shared memory are mapped; the PML is %s",
+                    (size_t)mapped, compat_pml_name());
+}
+
 void newcoll_agree(void)
 {
     int rank = (int)OMPI_PROC_MY_NAME->vpid, next = (rank + 1) % (int)ompi_process_info.num_procs;
@@ -65,6 +80,10 @@ void newcoll_agree(void)
     settings_fit_pml();
     if (own != STATEMENT_FAULTY)
         node_meet();
+    if (rank == 0)
+        spelling_check("coll_newcoll_");
+    if (newcoll_is_verbose(VERBOSE_START_UP))
+        tell_decisions();
     if (!finds_trouble(own, other))
         return;
     trouble = (trouble_t){true, !earlier_rank_finds_trouble(rank), rank, next, other};
@@ -96,6 +115,8 @@ void newcoll_publish(void)
 
 void newcoll_agree_over(ompi_communicator_t *everyone)
 {
+    if (ompi_comm_rank(everyone) == 0)
+        spelling_check("scoll_newscoll_");
     if (agreed)
         return;
     directory_gather(open_node(), everyone);

@@ -12,10 +12,14 @@
 static const char *const libraries[] = {"libcudart", "libcuda", "libamdhip64", "libhsa-runtime64",
                                         "libze_loader"};
 
+/* Every maker's graphics driver has render nodes. Level Zero, Intel's library, takes an empty
+ * ZE_AFFINITY_MASK for all devices, so no variable hides them. */
 static const struct {
-    const char *files, *visible, *family;
-} devices[] = {{"/dev/nvidia[0-9]*", "CUDA_VISIBLE_DEVICES", "cuda"},
-               {"/dev/kfd", "ROCR_VISIBLE_DEVICES", "rocm"}};
+    const char *files, *family;
+    const char *visible, *vendor; /* may be NULL */
+} devices[] = {{"/dev/nvidia[0-9]*", "cuda", "CUDA_VISIBLE_DEVICES", NULL},
+               {"/dev/kfd", "rocm", "ROCR_VISIBLE_DEVICES", NULL},
+               {"/dev/dri/renderD*", "ze", NULL, "0x8086\n"}};
 
 /* What Open MPI brings along, which loads a device's library whether or not the program has a use
  * for one. */
@@ -78,7 +82,7 @@ static int look_at(struct dl_phdr_info *object, size_t size, void *context)
     return 0;
 }
 
-/* One that nothing links to was opened by name: by the program, or the driver by Open MPI. */
+/* One that nothing links to was opened by name: by the program, or CUDA's driver by Open MPI. */
 static bool program_uses(const char *library)
 {
     search_t search = {.library = library};
@@ -89,16 +93,34 @@ static bool program_uses(const char *library)
             !(strcmp(library, "libcuda") == 0 && compat_knows_device_memory("cuda")));
 }
 
+static bool is_made_by(const char *render_node, const char *vendor)
+{
+    char text[80];
+
+    snprintf(text, sizeof text, "/sys/class/drm/%.32s/device/vendor", basename(render_node));
+
+    FILE *file = fopen(text, "re");
+    if (!file)
+        return false;
+
+    bool matches = fgets(text, sizeof text, file) && strcmp(text, vendor) == 0;
+    fclose(file);
+    return matches;
+}
+
 /* A batch system keeps a job from a device by the variable, or by refusing to open its file. */
 static bool is_in_reach(size_t device)
 {
-    const char *visible = getenv(devices[device].visible);
+    const char *visible = devices[device].visible ? getenv(devices[device].visible) : NULL;
     bool opens = false;
     glob_t files;
 
     if ((visible && !*visible) || glob(devices[device].files, 0, NULL, &files) != 0)
         return false;
     for (size_t i = 0; !opens && i < files.gl_pathc; i++) {
+        if (devices[device].vendor && !is_made_by(files.gl_pathv[i], devices[device].vendor))
+            continue;
+
         int descriptor = open(files.gl_pathv[i], O_RDONLY | O_CLOEXEC);
 
         if ((opens = descriptor >= 0))
@@ -122,9 +144,7 @@ device_sign_t device_find_sign(void)
 /* pml/ob1 moves only the device memory that Open MPI itself knows. */
 bool device_sign_counts(device_sign_t sign)
 {
-    const char *pml = mca_pml_base_selected_component.pmlm_version.mca_component_name;
-
-    return sign > 0 && (sign <= COUNT_OF(libraries) || strcmp(pml, "ob1") != 0);
+    return sign > 0 && (sign <= COUNT_OF(libraries) || strcmp(compat_pml_name(), "ob1") != 0);
 }
 
 device_text_t device_describe(device_sign_t sign)

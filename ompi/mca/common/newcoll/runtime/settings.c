@@ -8,12 +8,17 @@
 #include "core/base/quantity.h"
 #include "newcoll_config.h"
 #include "ompi/mca/common/newcoll/openmpi/compat.h"
+#include "ompi/mca/common/newcoll/runtime/say.h"
 
 settings_t settings;
+
+/* What the ranks of a job must have alike, since they would otherwise choose differently. */
+typedef enum { MAY_DIFFER, SAME_VALUE, SAME_ON_OR_OFF } sameness_t;
 
 typedef struct {
     const char *name;
     mca_base_var_info_lvl_t level;
+    sameness_t sameness;
     size_t *value;
     size_t least, most, initial;
     const char *help;
@@ -26,55 +31,55 @@ typedef struct {
 } name_t;
 
 static const number_t numbers[] = {
-    {"shm", OPAL_INFO_LVL_3, &settings.shm, 0, 1, 1,
+    {"shm", OPAL_INFO_LVL_3, MAY_DIFFER, &settings.shm, 0, 1, 1,
      "1: use shared memory inside a node; 0: everything goes through the PML"},
-    {"single_copy", OPAL_INFO_LVL_3, &settings.single_copy, 0, 2, 1,
+    {"single_copy", OPAL_INFO_LVL_3, MAY_DIFFER, &settings.single_copy, 0, 2, 1,
      "Copy large messages straight between processes: 0 never, 1 where it measures faster, 2 "
      "always"},
-    {"report", OPAL_INFO_LVL_2, &settings.report, 0, 2, 0,
+    {"report", OPAL_INFO_LVL_2, MAY_DIFFER, &settings.report, 0, 2, 0,
      "1: at exit, rank 0 prints how its calls were served; 2: every rank does"},
-    {"verbose", OPAL_INFO_LVL_3, &settings.verbose, 0, 100, 0,
+    {"verbose", OPAL_INFO_LVL_3, MAY_DIFFER, &settings.verbose, 0, 100, 0,
      "From 10: say what start-up decided; from 50: each new choice of algorithm too"},
-    {"check", OPAL_INFO_LVL_2, &settings.check, 0, 1, 0,
+    {"check", OPAL_INFO_LVL_2, SAME_VALUE, &settings.check, 0, 1, 0,
      "1: before each call, compare its operation, root and sizes across the ranks"},
-    {"stall_seconds", OPAL_INFO_LVL_2, &settings.stall_seconds, 0, 1000000, 0,
+    {"stall_seconds", OPAL_INFO_LVL_2, SAME_ON_OR_OFF, &settings.stall_seconds, 0, 1000000, 0,
      "A call that has stood still for so long says once whom it waits for; 0: never"},
-    {"latency", OPAL_INFO_LVL_5, &settings.policy.tuning.latency_ns, 1, 1000000000,
+    {"latency", OPAL_INFO_LVL_5, SAME_VALUE, &settings.policy.tuning.latency_ns, 1, 1000000000,
      DEFAULT_LATENCY_NS,
      "What one more message between nodes costs, in nanoseconds; sets segment sizes. Measured "
      "unless this or the bandwidth is set"},
-    {"bandwidth", OPAL_INFO_LVL_5, &settings.policy.tuning.bandwidth_mbit, 1, 100000000,
+    {"bandwidth", OPAL_INFO_LVL_5, SAME_VALUE, &settings.policy.tuning.bandwidth_mbit, 1, 100000000,
      DEFAULT_BANDWIDTH_MBIT, "Of a node's link, in Mbit/s; sets segment sizes"},
-    {"scratch_limit", OPAL_INFO_LVL_5, &settings.policy.tuning.scratch_limit, 4 * KIB, GIB,
-     DEFAULT_SCRATCH_LIMIT, "Bytes of scratch memory for an alltoall or a reduce_scatter in place"},
-    {"bundle_limit", OPAL_INFO_LVL_6, &settings.policy.tuning.bundle_limit, 0, MIB,
+    {"scratch_limit", OPAL_INFO_LVL_5, SAME_VALUE, &settings.policy.tuning.scratch_limit, 4 * KIB,
+     GIB, DEFAULT_SCRATCH_LIMIT,
+     "Bytes of scratch memory for an alltoall or a reduce_scatter in place"},
+    {"bundle_limit", OPAL_INFO_LVL_6, SAME_VALUE, &settings.policy.tuning.bundle_limit, 0, MIB,
      DEFAULT_BUNDLE_LIMIT, "Bytes of the largest alltoall block that may travel with others"},
-    {"reproducible", OPAL_INFO_LVL_3, &settings.policy.tuning.reproducible, 0, 1, 0,
+    {"reproducible", OPAL_INFO_LVL_3, SAME_VALUE, &settings.policy.tuning.reproducible, 0, 1, 0,
      "1: a reduction's bits depend only on its operands and the number of ranks"},
-    {"shm_limit", OPAL_INFO_LVL_4, &settings.shm_limit, 0, 1024 * GIB, 0,
+    {"shm_limit", OPAL_INFO_LVL_4, MAY_DIFFER, &settings.shm_limit, 0, 1024 * GIB, 0,
      "Bytes of shared memory that a process maps at most; 0: 8M a rank of the node, at least 64M"},
-    {"shm_ring_size", OPAL_INFO_LVL_6, &settings.shm_ring_size, 4 * KIB, 64 * MIB, 512 * KIB,
-     "Bytes of a rank's ring; rounded up to a power of two"},
-    {"shm_chunk_size", OPAL_INFO_LVL_6, &settings.shm_chunk_size, 256, 16 * MIB, 32 * KIB,
-     "Bytes that go through the ring as one piece; a quarter of the ring at most"},
-    {"shm_after_calls", OPAL_INFO_LVL_6, &settings.shm_after_calls, 0, MIB, 4,
-     "Has no effect: every communicator uses shared memory from its first call"},
-    {"single_copy_min", OPAL_INFO_LVL_5, &settings.single_copy_min, 0, 1024 * GIB, 16 * KIB,
-     "Bytes of the smallest message sent by single copy"},
-    {"streaming_min", OPAL_INFO_LVL_6, &settings.streaming_min, 0, 1024 * GIB, 32 * MIB,
+    {"shm_ring_size", OPAL_INFO_LVL_6, MAY_DIFFER, &settings.shm_ring_size, 4 * KIB, 64 * MIB,
+     512 * KIB, "Bytes of a rank's ring; rounded up to a power of two"},
+    {"shm_chunk_size", OPAL_INFO_LVL_6, MAY_DIFFER, &settings.shm_chunk_size, 256, 16 * MIB,
+     32 * KIB, "Bytes that go through the ring as one piece; a quarter of the ring at most"},
+    {"single_copy_min", OPAL_INFO_LVL_5, MAY_DIFFER, &settings.single_copy_min, 0, 1024 * GIB,
+     16 * KIB, "Bytes of the smallest message sent by single copy"},
+    {"streaming_min", OPAL_INFO_LVL_6, MAY_DIFFER, &settings.streaming_min, 0, 1024 * GIB, 32 * MIB,
      "Bytes of the smallest output that is written past the processor's cache"},
-    {"tag_count", OPAL_INFO_LVL_9, &settings.tag_count, 8, MIB, 64 * KIB,
+    {"tag_count", OPAL_INFO_LVL_9, SAME_VALUE, &settings.tag_count, 8, MIB, 64 * KIB,
      "Two more than the persistent requests that can live on a communicator"},
 };
 
 static const struct {
     const char *suffix;
     mca_base_var_info_lvl_t level;
+    parameter_t heeded_as; /* 0 if every kind of call has it */
     const char *help;
 } parts[PART_COUNT] = {
-    {"algorithm", OPAL_INFO_LVL_4, "The algorithm for every form of"},
-    {"segment_size", OPAL_INFO_LVL_5, "Bytes of a segment in"},
-    {"radix", OPAL_INFO_LVL_5, "The radix of a tree or of Bruck's algorithm in"},
+    {"algorithm", OPAL_INFO_LVL_4, 0, "The algorithm for every form of"},
+    {"segment_size", OPAL_INFO_LVL_5, USES_SEGMENT, "Bytes of a segment in"},
+    {"radix", OPAL_INFO_LVL_5, USES_RADIX, "The radix of a tree or of Bruck's algorithm in"},
 };
 
 /* Open MPI owns these while the parameters are registered. */
@@ -115,11 +120,33 @@ static void add(const char *name, const char *help, mca_base_var_info_lvl_t leve
         trim(text);
 }
 
+static unsigned heeded_by(kind_t kind)
+{
+    unsigned heeded = 0;
+
+    for (size_t i = 0; algorithm_for(kind, i); i++)
+        heeded |= algorithm_for(kind, i)->parameters;
+    return heeded;
+}
+
+/* Between groups, a broadcast or a reduction has a tree inside a group, which inherits the radix.
+ */
+static bool has_part(kind_t kind, part_t part)
+{
+    operation_t operation = kind_operation(kind);
+    bool has_tree = kind_is_inter(kind) && (operation == OP_BCAST || operation_reduces(operation));
+    unsigned heeded = heeded_by(kind) | (has_tree ? USES_RADIX : 0);
+
+    return (heeded & parts[part].heeded_as) == parts[part].heeded_as;
+}
+
 static void add_parts(kind_t kind)
 {
     for (part_t part = 0; part < PART_COUNT; part++) {
         char help[720];
 
+        if (!has_part(kind, part))
+            continue;
         snprintf(help, sizeof help, "%s %s: auto%s%s", parts[part].help, kind_name(kind),
                  part == PART_ALGORITHM ? ", " : ", or a number",
                  part == PART_ALGORITHM ? algorithm_names(kind).text : "");
@@ -303,16 +330,35 @@ static int coll_priority(void)
     return priority ? *priority : -1;
 }
 
+/* The parameters that are not numbers count by what they came to mean. */
 uint64_t settings_digest(void)
 {
-    const size_t shared[] = {settings.check,
-                             settings.tag_count,
-                             (size_t)coll_priority(),
-                             settings.stages_device_memory,
-                             settings.stall_seconds > 0,
-                             settings.link_is_given};
-    uint64_t digest = hash_bytes(policy_digest(&settings.policy), shared, sizeof shared);
+    const size_t meanings[] = {(size_t)coll_priority(), settings.stages_device_memory,
+                               settings.link_is_given};
+    uint64_t digest = hash_bytes(policy_digest(&settings.policy), meanings, sizeof meanings);
 
+    for (const number_t *number = numbers; number < numbers + COUNT_OF(numbers); number++) {
+        size_t value = number->sameness == SAME_ON_OR_OFF ? *number->value > 0 : *number->value;
+
+        if (number->sameness != MAY_DIFFER)
+            digest = hash_bytes(digest, &value, sizeof value);
+    }
     digest = hash_bytes(digest, settings.left_out, sizeof settings.left_out);
     return hash_bytes(digest, NEWCOLL_VERSION, sizeof NEWCOLL_VERSION);
+}
+
+void settings_tell(void)
+{
+    newcoll_verbose(VERBOSE_START_UP, "version %s, built for Open MPI %d.%d.%d", NEWCOLL_VERSION,
+                    OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION, OMPI_RELEASE_VERSION);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (*numbers[i].value != numbers[i].initial)
+            newcoll_verbose(VERBOSE_START_UP, "coll_newcoll_%s comes to %s", numbers[i].name,
+                            quantity_format(*numbers[i].value).text);
+    for (operation_t operation = 0; operation < OP_COUNT; operation++)
+        if (settings.left_out[operation])
+            newcoll_verbose(VERBOSE_START_UP, "%s is left to Open MPI", operation_name(operation));
+    if (texts.rules_file)
+        newcoll_verbose(VERBOSE_START_UP, "%zu rules come from %s", settings.user_rules.count,
+                        texts.rules_file);
 }

@@ -12,7 +12,7 @@ typedef struct {
     policy_t policy;
     rules_t user_rules, builtin_rules;
     size_t shm, single_copy, report, verbose, check;
-    size_t shm_limit, shm_ring_size, shm_chunk_size, shm_after_calls;
+    size_t shm_limit, shm_ring_size, shm_chunk_size;
     size_t single_copy_min, streaming_min;
     size_t tag_count, stall_seconds;
     bool left_out[OP_COUNT], stages_device_memory;
@@ -29,5 +29,8 @@ void settings_free(void);
 
 /* Of those that all ranks must have alike. */
 uint64_t settings_digest(void);
+
+/* For coll_newcoll_verbose: those that are not at their defaults. */
+void settings_tell(void);
 
 #endif

@@ -38,6 +38,8 @@ static const label_t totals[COUNTER_COUNT] = {
                                     "Times that a forced algorithm could not serve"},
     [COUNTER_FALLBACK_DEVICE] = {"fallback_device",
                                  "Times that newcoll stood aside for device memory"},
+    [COUNTER_UNKNOWN_PARAMETERS] =
+        {"unknown_parameters", "On rank 0: parameters that the job sets and newcoll does not have"},
 };
 
 static const label_t fields[FIELD_COUNT] = {
@@ -136,7 +138,7 @@ static int class_of(counter_t counter)
 {
     bool settled = counter == COUNTER_SHM_MAPPED || counter == COUNTER_FALLBACK_NO_SEGMENT ||
                    counter == COUNTER_FALLBACK_SHM_LIMIT || counter == COUNTER_FALLBACK_DEVICE ||
-                   counter == COUNTER_LINK_LATENCY;
+                   counter == COUNTER_LINK_LATENCY || counter == COUNTER_UNKNOWN_PARAMETERS;
 
     return settled ? MCA_BASE_PVAR_CLASS_LEVEL : MCA_BASE_PVAR_CLASS_COUNTER;
 }
