@@ -73,7 +73,7 @@ static void export_pmix_path(void)
 {
     const char *current = getenv("PMIX_MCA_mca_base_component_path");
 
-    if (OMPI_MAJOR_VERSION >= 5 && !(current && *current))
+    if (!(current && *current) && OMPI_MAJOR_VERSION >= 5)
         puts("export PMIX_MCA_mca_base_component_path=:");
 }
 
