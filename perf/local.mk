@@ -26,13 +26,14 @@ perf/other-mpi: $(other_mpi_sources) core/libcore.la
 	    $(AM_CPPFLAGS) $(CFLAGS) -o $@ $(other_mpi_sources:%=$(srcdir)/%) core/libcore.la
 
 noinst_PROGRAMS += perf/plans
-perf_plans_LDADD = core/libcore.la
+perf_plans_LDADD = $(bench_libraries)
 
 ## SMPI loads its programs as shared objects; -rpath makes libtool build one that is not installed.
 EXTRA_DIST += perf/simulate
 if HAVE_SIMGRID
 noinst_LTLIBRARIES += perf/simulation/call.la
-perf_simulation_call_la_SOURCES = perf/simulation/call.c perf/simulation/runner.c
+perf_simulation_call_la_SOURCES = perf/simulation/call.c perf/simulation/runner.c \
+	tools/measure/workload.c
 perf_simulation_call_la_CPPFLAGS = $(AM_CPPFLAGS) $(SIMGRID_CFLAGS)
 perf_simulation_call_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath $(abs_builddir)
 perf_simulation_call_la_LIBADD = core/libcore.la $(SIMGRID_LIBS)

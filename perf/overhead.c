@@ -1,28 +1,25 @@
 /* What newcoll costs outside the collectives. perf/overhead-compare runs this. */
 #include "tools/measure/candidate.h"
-#include "tools/measure/statistics.h"
-#include "tools/util/counters.h"
+#include "tools/measure/rounds.h"
 #include "tools/util/errors.h"
 #include "tools/util/footprint.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 enum { ROUNDS = 400, DUPLICATES = 20, COMMUNICATORS = 2000, CALLS = 8 };
 
-/* Prints milliseconds, and the calls that newcoll served. */
 static void time_init(void)
 {
     double start = seconds_now();
-    int rank;
 
     MPI_Init(NULL, NULL);
-    double seconds = seconds_now() - start;
-    bool loaded = counters_open();
 
-    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    MPI_Bcast(&seconds, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    if (rank == 0)
-        printf("%.3f %llu\n", 1e3 * seconds, loaded ? counter("bcast_calls") : 0);
-    counters_close();
+    double seconds = seconds_now() - start;
+
+    MPI_Barrier(MPI_COMM_WORLD);
+    printf("MPI_Init, ms: %.3f\n", 1e3 * seconds);
     MPI_Finalize();
 }
 
@@ -41,8 +38,10 @@ static void prove_duplicate(const job_t *job, provider_t provider)
     MPI_Comm_free(&comm);
 }
 
-static double time_duplicates(const job_t *job, bool with_newcoll)
+static double time_duplicates(void *context, int side)
 {
+    const job_t *job = context;
+    bool with_newcoll = side == SUBJECT;
     /* Making a communicator runs reductions on its parent. */
     MPI_Comm parent = with_newcoll ? MPI_COMM_WORLD : job->comm;
 
@@ -59,23 +58,19 @@ static double time_duplicates(const job_t *job, bool with_newcoll)
     return job_max(job, seconds_now() - start) / DUPLICATES;
 }
 
-/* Prints microseconds with newcoll, without it, and the median ratio. */
+/* Prints microseconds with newcoll and without it, and the speed-up with its interval. */
 static void compare_duplicates(void)
 {
     job_t job = job_start();
-    double times[2][ROUNDS], ratios[ROUNDS];
 
     provider_require(&job, PROVIDER_NEWCOLL);
     prove_duplicate(&job, PROVIDER_NEWCOLL);
     prove_duplicate(&job, PROVIDER_STOCK);
-    for (int round = 0; round < ROUNDS; round++) {
-        for (int i = round; i < round + 2; i++)
-            times[i % 2][round] = time_duplicates(&job, i % 2);
-        ratios[round] = times[true][round] / times[false][round];
-    }
+
+    comparison_t result = rounds_run(&(rounds_t){MOST_SIDES, ROUNDS, time_duplicates, NULL, &job});
     if (job.rank == 0)
-        printf("%.3f %.3f %.3f\n", 1e6 * median(times[true], ROUNDS),
-               1e6 * median(times[false], ROUNDS), median(ratios, ROUNDS));
+        printf("%.3f %.3f %.3f %.3f %.3f\n", 1e6 * result.medians[SUBJECT],
+               1e6 * result.medians[PEER], result.speedup, result.low, result.high);
     job_stop(&job);
 }
 
@@ -107,13 +102,12 @@ static size_t make_buffers(const job_t *job, buffers_t buffers[MOST_WORKLOADS])
     return count;
 }
 
-/* Prints the largest growth of a rank's resident memory in MiB, and the calls newcoll served. */
+/* Prints the largest growth of a rank's resident memory. */
 static void measure_memory(void)
 {
     static MPI_Comm comms[COMMUNICATORS];
     static buffers_t buffers[MOST_WORKLOADS];
     job_t job = job_start();
-    bool loaded = counters_open();
     size_t kinds = make_buffers(&job, buffers);
 
     job_admit_newcoll(&job, true);
@@ -126,8 +120,7 @@ static void measure_memory(void)
 
     double growth = job_max(&job, (double)resident_bytes() - before);
     if (job.rank == 0)
-        printf("%.1f %llu\n", growth / (double)MIB, loaded ? counter("blocking_calls") : 0);
-    counters_close();
+        printf("2,000 communicators in use, MiB more resident: %.1f\n", growth / (double)MIB);
     for (size_t i = 0; i < COMMUNICATORS; i++)
         MPI_Comm_free(&comms[i]);
     while (kinds > 0)

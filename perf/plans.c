@@ -7,6 +7,7 @@
 #include "core/base/quantity.h"
 #include "core/rules/policy.h"
 #include "core/verify/scenario.h"
+#include "tools/measure/statistics.h"
 
 enum { RANKS = 100000, STRIDE = 97, REPEATS = 5 };
 
@@ -37,27 +38,23 @@ static cost_t build_once(const scenario_t *scenario, int rank)
     return cost;
 }
 
-static int by_time(const void *left, const void *right)
-{
-    const cost_t *a = left, *b = right;
-
-    return (a->microseconds > b->microseconds) - (a->microseconds < b->microseconds);
-}
-
 /* The worst of a sample of ranks, each by its median. */
 static cost_t worst_cost(const scenario_t *scenario)
 {
-    cost_t worst = {0}, costs[REPEATS];
+    cost_t worst = {0};
 
     for (int rank = 0; rank < RANKS; rank += STRIDE) {
-        for (int i = 0; i < REPEATS; i++)
-            costs[i] = build_once(scenario, rank);
-        qsort(costs, REPEATS, sizeof *costs, by_time);
+        double times[REPEATS];
+        cost_t cost;
 
-        size_t bytes = max_size(worst.bytes, costs->bytes);
-        if (by_time(&costs[REPEATS / 2], &worst) >= 0)
-            worst = costs[REPEATS / 2];
-        worst.bytes = bytes;
+        for (int i = 0; i < REPEATS; i++) {
+            cost = build_once(scenario, rank);
+            times[i] = cost.microseconds;
+        }
+        cost.microseconds = median(times, REPEATS);
+        cost.bytes = worst.bytes = max_size(worst.bytes, cost.bytes);
+        if (cost.microseconds >= worst.microseconds)
+            worst = cost;
     }
     return worst;
 }

@@ -1,5 +1,5 @@
 /* Times an OpenSHMEM collective over all PEs, from 8 B to 16 MiB a PE, with whichever scoll
- * component the job selects. Prints "bytes microseconds" for each size: the slowest PE's mean.
+ * component the job selects. Prints the slowest PE's mean time for each size.
  *
  * Buffers are page-aligned in the symmetric heap. Before each call the source is rewritten and the
  * PEs meet in a barrier, neither of which is timed; a broadcast's root rotates. Barriers are
@@ -129,7 +129,7 @@ static void print_slowest(size_t bytes, double time)
     shmem_barrier_all();
     shmem_double_max_to_all(&slowest, &own, 1, 0, 0, shmem_n_pes(), work, reduce_sync);
     if (shmem_my_pe() == 0)
-        printf("%zu %.4f\n", bytes, slowest);
+        printf("Microseconds for %zu bytes: %.4f\n", bytes, slowest);
 }
 
 static void prepare(operation_t operation)

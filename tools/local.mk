@@ -1,6 +1,10 @@
 bin_PROGRAMS += tools/newcoll
 tools_newcoll_SOURCES = \
 	tools/main.c \
+	tools/commands/compare/compare.c \
+	tools/commands/compare/figures.c \
+	tools/commands/compare/run.c \
+	tools/commands/compare/verdict.c \
 	tools/commands/doctor/diagnosis.c \
 	tools/commands/doctor/doctor.c \
 	tools/commands/env.c \
@@ -54,6 +58,8 @@ tools_libbench_la_SOURCES = \
 	tools/measure/link_load.c \
 	tools/measure/progress.c \
 	tools/measure/race.c \
+	tools/measure/rounds.c \
+	tools/measure/statistics.c \
 	tools/measure/workload.c \
 	tools/util/counters.c \
 	tools/util/errors.c \

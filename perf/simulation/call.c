@@ -14,56 +14,22 @@
 #include "core/rules/policy.h"
 #include "core/verify/expected.h"
 #include "perf/simulation/runner.h"
+#include "tools/measure/workload.h"
 
 /* Up to this size on all ranks together, buffers are real and their bytes are checked. */
 static const size_t checked_bytes = 64 * MIB;
 
 static sg_bar_t barrier;
 
-typedef size_t (*block_bytes_t)(const scenario_t *scenario, int from, int to);
+/* All ranks simulate the same one, with rank 0 as the root. */
+static const workload_t *workload;
 
-static size_t equal(const scenario_t *scenario, int from, int to)
+static size_t block_bytes(const scenario_t *scenario, int from, int to)
 {
-    (void)from, (void)to;
-    return scenario->bytes;
+    const traffic_t traffic = {workload, scenario_ranks(scenario), scenario->bytes};
+
+    return workload->sizes == BLOCKS_SKEWED && from != 0 ? 0 : traffic_offer(&traffic, from, to);
 }
-
-static size_t skewed(const scenario_t *scenario, int from, int to)
-{
-    (void)to;
-    return from == 0 ? scenario->bytes : 0;
-}
-
-static size_t uneven(const scenario_t *scenario, int from, int to)
-{
-    (void)to;
-    return scenario->bytes * (size_t)(from % 3);
-}
-
-/* The neighbours in a grid of rows of 8 and planes of 64. */
-static size_t halo(const scenario_t *scenario, int from, int to)
-{
-    int distance = abs(from - to);
-
-    return distance == 1 || distance == 8 || distance == 64 ? scenario->bytes : 0;
-}
-
-static const struct {
-    const char *name;
-    operation_t operation;
-    block_bytes_t block_bytes;
-} workloads[] = {{"bcast", OP_BCAST, NULL},
-                 {"allgather", OP_ALLGATHER, NULL},
-                 {"allgatherv-uneven", OP_ALLGATHERV, uneven},
-                 {"allgatherv-skewed", OP_ALLGATHERV, skewed},
-                 {"alltoall", OP_ALLTOALL, NULL},
-                 {"alltoallv-dense", OP_ALLTOALLV, equal},
-                 {"alltoallv-halo", OP_ALLTOALLV, halo},
-                 {"barrier", OP_BARRIER, NULL},
-                 {"gather", OP_GATHER, NULL},
-                 {"gatherv-uneven", OP_GATHERV, uneven},
-                 {"scatter", OP_SCATTER, NULL},
-                 {"scatterv-dense", OP_SCATTERV, equal}};
 
 static char *allocate(bool folded, size_t bytes)
 {
@@ -243,17 +209,33 @@ static size_t quantity(const char *text)
     return value;
 }
 
-static scenario_t workload(const char *name)
+/* Those that call_smpi can make. */
+static bool is_simulated(const workload_t *candidate)
 {
-    name_list_t names = {""};
+    const operation_row_t *row = workload_row(candidate);
 
-    for (size_t i = 0; i < COUNT_OF(workloads); i++) {
-        if (strcmp(name, workloads[i].name) == 0)
-            return (scenario_t){.operation = workloads[i].operation,
-                                .block_bytes = workloads[i].block_bytes};
-        name_list_add(&names, workloads[i].name);
+    return !kind_is_inter(candidate->kind) && row->effect != EFFECT_REDUCE &&
+           row->partners == PARTNERS_ALL && row->sizes != SIZES_TYPED;
+}
+
+/* A hyphen may stand for the underscore. */
+static const workload_t *find_workload(const char *given)
+{
+    const workload_t *candidate;
+    name_list_t names = {""};
+    char name[64];
+
+    snprintf(name, sizeof name, "%s", given);
+    for (char *hyphen; (hyphen = strchr(name, '-'));)
+        *hyphen = '_';
+    for (size_t i = 0; (candidate = any_workload_at(i)); i++) {
+        if (!is_simulated(candidate))
+            continue;
+        if (strcmp(name, candidate->name) == 0)
+            return candidate;
+        name_list_add(&names, candidate->name);
     }
-    xbt_die("unknown workload \"%s\"; the valid ones are %s", name, names.text);
+    xbt_die("unknown workload \"%s\"; the valid ones are %s", given, names.text);
 }
 
 int main(int argc, char **argv)
@@ -273,9 +255,12 @@ int main(int argc, char **argv)
     const bool by_plan = strcmp(argv[1], "newcoll") == 0;
     const policy_t policy = policy_default(&user, &builtin);
     const layout_t layout = layout_in_runs(size, (int)quantity(argv[3]));
-    scenario_t scenario = workload(argv[4]);
-    scenario.groups[0] = &layout;
-    scenario.tuning = &policy.tuning;
+    workload = find_workload(argv[4]);
+    scenario_t scenario = {.operation = kind_operation(workload->kind),
+                           .groups = {&layout},
+                           .block_bytes =
+                               workload_row(workload)->sizes == SIZES_LISTED ? block_bytes : NULL,
+                           .tuning = &policy.tuning};
 
     if (rank == 0)
         barrier = sg_barrier_init((unsigned)size);

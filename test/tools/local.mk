@@ -1,5 +1,5 @@
 ## Tests of the `newcoll` command itself, and of its measuring.
-tools_tests = test/tools/bench.tap test/tools/tune.tap test/tools/usage.tap
+tools_tests = test/tools/bench.tap test/tools/compare.tap test/tools/tune.tap test/tools/usage.tap
 TESTS += $(tools_tests)
 EXTRA_DIST += $(tools_tests)
 

@@ -2,7 +2,7 @@
 #include "tools/commands/tune/eligibility.h"
 #include "tools/commands/tune/finding.h"
 #include "tools/measure/link_load.h"
-#include "tools/measure/statistics.h"
+#include "tools/measure/rounds.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -79,17 +79,69 @@ static void varied_blocks_span_the_last_quarter(void **state)
     assert_in_range(most, 248 * KIB, 256 * KIB);
 }
 
+/* Rounds whose speed-ups are 1, 2 and so on. */
+static comparison_t compare_rising(size_t count)
+{
+    times_t rounds[100];
+
+    for (size_t i = 0; i < count; i++)
+        rounds[i] = (times_t){{[SUBJECT] = 2, [PEER] = 2 * (double)(count - i)}};
+    return compare_rounds(rounds, count);
+}
+
 /* The intervals are those of the sign test's table. */
 static void medians_and_their_intervals(void **state)
 {
+    static const size_t counts[] = {6, 10, 20, 100}, lowest[] = {1, 2, 6, 40};
+
     (void)state;
     assert_true(median((double[]){9, 1, 4}, 3) == 4);
     assert_true(median((double[]){9, 1, 4, 2}, 4) == 3);
     assert_true(standard_error(1 + 3, 1 + 9, 2) == 1);
-    assert_int_equal(median_doubt(4), 0);
-    assert_int_equal(median_doubt(10), 1);
-    assert_int_equal(median_doubt(20), 5);
-    assert_int_equal(median_doubt(100), 39);
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        comparison_t comparison = compare_rising(counts[i]);
+
+        assert_true(comparison.medians[SUBJECT] == 2);
+        assert_true(comparison.speedup == (double)(counts[i] + 1) / 2);
+        assert_int_equal(comparison.low, lowest[i]);
+        assert_int_equal(comparison.high, counts[i] + 1 - lowest[i]);
+    }
+}
+
+/* The logarithms of 1, 2 and 3 have the mean 0.5973 and the standard error 0.3207. */
+static void few_rounds_get_students_interval(void **state)
+{
+    comparison_t comparison = compare_rising(3);
+
+    (void)state;
+    assert_float_equal(comparison.low, 0.457, 0.001);
+    assert_float_equal(comparison.high, 7.224, 0.005);
+}
+
+static double note_turn(void *context, int side)
+{
+    char *order = context;
+
+    order[strlen(order)] = side == SUBJECT ? 's' : 'p';
+    return side == SUBJECT ? 1 : 3;
+}
+
+static bool until_the_third(void *context, size_t rounds_done, times_t latest)
+{
+    (void)context;
+    assert_true(latest.of[SUBJECT] == 1 && latest.of[PEER] == 3);
+    return rounds_done < 3;
+}
+
+static void sides_take_turns_to_go_first(void **state)
+{
+    char all[16] = "", three[16] = "";
+
+    (void)state;
+    assert_true(rounds_run(&(rounds_t){MOST_SIDES, 4, note_turn, NULL, all}).speedup == 3);
+    assert_string_equal(all, "sppsspps");
+    rounds_run(&(rounds_t){MOST_SIDES, 4, note_turn, until_the_third, three});
+    assert_string_equal(three, "sppssp");
 }
 
 static void a_gain_must_be_clear_and_lose_nowhere(void **state)
@@ -158,6 +210,8 @@ int main(void)
         cmocka_unit_test(link_limits_follow_the_placement),
         cmocka_unit_test(varied_blocks_span_the_last_quarter),
         cmocka_unit_test(medians_and_their_intervals),
+        cmocka_unit_test(few_rounds_get_students_interval),
+        cmocka_unit_test(sides_take_turns_to_go_first),
         cmocka_unit_test(a_gain_must_be_clear_and_lose_nowhere),
         cmocka_unit_test(on_one_node_a_reduction_must_keep_its_bits),
         cmocka_unit_test(only_gains_become_rules_and_they_read_back),

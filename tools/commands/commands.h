@@ -3,6 +3,7 @@
 #define NEWCOLL_TOOLS_COMMANDS_COMMANDS_H
 
 int command_bench(int argc, char **argv);
+int command_compare(int argc, char **argv);
 int command_doctor(int argc, char **argv);
 int command_env(int argc, char **argv);
 int command_explain(int argc, char **argv);

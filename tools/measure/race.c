@@ -1,11 +1,12 @@
 #include "tools/measure/race.h"
 
 #include "tools/measure/contents.h"
-#include "tools/measure/statistics.h"
+#include "tools/measure/rounds.h"
 #include "tools/util/errors.h"
 
 #include <math.h>
 #include <sched.h>
+#include <string.h>
 
 enum {
     WARM_CALLS = 8,
@@ -26,7 +27,9 @@ typedef struct {
     const race_t *race;
     buffers_t buffers;
     caller_t callers[MOST_SIDES];
-    int turn;    /* of the next round's first call */
+    int calls; /* of each side in a round */
+    int turn;  /* of the next round's first call */
+    double deadline;
     double rest; /* before an isolated call */
 } heat_t;
 
@@ -93,28 +96,55 @@ static double time_calls(heat_t *heat, int side, int turn, int calls)
     return spent;
 }
 
-/* Gives every side the same calls, and returns how long that took in all. */
-static double run_round(heat_t *heat, int number, int calls, double seconds[MOST_SIDES])
+/* The mean time of one of the side's calls in this round. */
+static double take_turn(void *context, int side)
 {
-    const race_t *race = heat->race;
-    int batch = race->pace == PACE_ISOLATED ? 1 : calls, turns = heat->buffers.turns;
+    heat_t *heat = context;
+    int batch = heat->race->pace == PACE_ISOLATED ? 1 : heat->calls;
+    double seconds = 0;
+
+    for (int call = 0; call < heat->calls; call += batch)
+        seconds += time_calls(heat, side, (heat->turn + call) % heat->buffers.turns, batch);
+    return seconds / heat->calls;
+}
+
+static void rotate_root(heat_t *heat)
+{
+    heat->turn = (heat->turn + heat->calls) % heat->buffers.turns;
+}
+
+/* Rounds come in pairs, so that each side goes first equally often. */
+static bool goes_on(void *context, size_t rounds_done, times_t latest)
+{
+    heat_t *heat = context;
+
+    (void)latest;
+    rotate_root(heat);
+    return rounds_done < FEWEST_ROUNDS || rounds_done % 2 ||
+           job_elapsed(heat->race->job) < heat->deadline;
+}
+
+/* Gives every side the same calls. */
+static rounds_t rounds_of(heat_t *heat, int calls)
+{
+    heat->calls = calls;
+    return (rounds_t){heat->race->sides, MOST_ROUNDS, take_turn, goes_on, heat};
+}
+
+/* A round whose times do not count. Returns how long it took in all. */
+static double rehearse(heat_t *heat, int number, int calls)
+{
+    rounds_t rounds = rounds_of(heat, calls);
     double start = seconds_now();
 
-    for (int i = 0; i < race->sides; i++) {
-        int side = (number + i) % race->sides;
-
-        seconds[side] = 0;
-        for (int call = 0; call < calls; call += batch)
-            seconds[side] += time_calls(heat, side, (heat->turn + call) % turns, batch) / calls;
-    }
-    heat->turn = (heat->turn + calls) % turns;
-    return job_max(race->job, seconds_now() - start);
+    rounds_run_one(&rounds, (size_t)number);
+    rotate_root(heat);
+    return job_max(heat->race->job, seconds_now() - start);
 }
 
 /* Small calls set up the connections and shared memory, however slow the large ones will be. */
 void race_open(race_t *race)
 {
-    double ignored[MOST_SIDES];
     heat_t heat;
 
     for (int side = 0; side < race->sides; side++)
@@ -123,7 +153,7 @@ void race_open(race_t *race)
     if (race->pace == PACE_COLD)
         return;
     heat_open(&heat, race, workload_block(race->workload, sizeof(double)));
-    run_round(&heat, 0, WARM_CALLS, ignored);
+    rehearse(&heat, 0, WARM_CALLS);
     heat_close(&heat);
 }
 
@@ -162,10 +192,10 @@ static double rest_for(const race_t *race)
 /* Returns the time of the quickest round of one call. */
 static double warm_up(heat_t *heat, double seconds)
 {
-    double ignored[MOST_SIDES], spent = 0, quickest = INFINITY;
+    double spent = 0, quickest = INFINITY;
 
     for (int call = 0; call < FEWEST_WARM_CALLS || (call < WARM_CALLS && spent < seconds); call++) {
-        double cost = run_round(heat, call, 1, ignored);
+        double cost = rehearse(heat, call, 1);
 
         quickest = fmin(quickest, cost);
         spent += cost;
@@ -176,46 +206,28 @@ static double warm_up(heat_t *heat, double seconds)
 /* How many calls make a round last about `seconds`, given that one takes `cost`. */
 static int calls_for(heat_t *heat, double seconds, double cost)
 {
-    double ignored[MOST_SIDES];
     int calls = 1, turns = heat->buffers.turns;
 
     for (int step = 0; step < 3 && 2 * cost < seconds; step++) {
         calls = (int)fmin(MOST_CALLS, calls * seconds / cost);
-        cost = run_round(heat, step, calls, ignored);
+        cost = rehearse(heat, step, calls);
     }
     return calls < turns ? calls : calls - calls % turns;
 }
 
-/* Rounds come in pairs, so that each side goes first equally often. */
-static void measure(heat_t *heat, int calls, double deadline, result_t *result)
-{
-    const race_t *race = heat->race;
-    double times[MOST_SIDES][MOST_ROUNDS], ratios[MOST_ROUNDS];
-    size_t rounds = 0;
-
-    do {
-        double seconds[MOST_SIDES] = {0};
-
-        run_round(heat, (int)rounds, calls, seconds);
-        for (int side = 0; side < MOST_SIDES; side++)
-            times[side][rounds] = seconds[side];
-        ratios[rounds++] = seconds[PEER] / seconds[SUBJECT];
-    } while (rounds < FEWEST_ROUNDS || rounds % 2 ||
-             (rounds < MOST_ROUNDS && job_elapsed(race->job) < deadline));
-    for (int side = 0; side < MOST_SIDES; side++)
-        result->seconds[side] = median(times[side], rounds);
-    result->speedup = median(ratios, rounds);
-    result->low = ratios[median_doubt(rounds)];
-    result->high = ratios[rounds - 1 - median_doubt(rounds)];
-}
-
-static void run_warm(heat_t *heat, double seconds, double deadline, result_t *result)
+static void run_warm(heat_t *heat, double seconds, result_t *result)
 {
     result->service = prove_sides(heat);
     heat->rest = heat->race->pace == PACE_ISOLATED ? rest_for(heat->race) : 0;
 
     double cost = warm_up(heat, seconds / 3);
-    measure(heat, calls_for(heat, seconds / AIMED_ROUNDS, cost), deadline, result);
+    rounds_t rounds = rounds_of(heat, calls_for(heat, seconds / AIMED_ROUNDS, cost));
+    comparison_t comparison = rounds_run(&rounds);
+
+    memcpy(result->seconds, comparison.medians, sizeof result->seconds);
+    result->speedup = comparison.speedup;
+    result->low = comparison.low;
+    result->high = comparison.high;
 }
 
 /* Gives the slowest rank's mean time, and returns the largest standard error of any rank's. */
@@ -264,10 +276,11 @@ result_t race_run(const race_t *race, size_t bytes, double seconds)
     heat_t heat;
 
     heat_open(&heat, race, bytes);
+    heat.deadline = deadline;
     if (race->pace == PACE_COLD)
         run_cold(&heat, &result);
     else
-        run_warm(&heat, seconds, deadline, &result);
+        run_warm(&heat, seconds, &result);
     result.least_cost =
         (1 + FEWEST_WARM_CALLS + FEWEST_ROUNDS) * (result.seconds[SUBJECT] + result.seconds[PEER]);
     heat_close(&heat);

@@ -8,8 +8,7 @@
 #define NEWCOLL_TOOLS_MEASURE_RACE_H
 
 #include "tools/measure/candidate.h"
-
-enum { SUBJECT, PEER, MOST_SIDES };
+#include "tools/measure/statistics.h"
 
 typedef enum {
     PACE_BACK_TO_BACK,

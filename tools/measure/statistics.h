@@ -1,33 +1,32 @@
-/* Summaries of noisy timings. */
+/* Summaries of noisy timings: the only ones that the commands and the benchmarks use. */
 #ifndef NEWCOLL_TOOLS_MEASURE_STATISTICS_H
 #define NEWCOLL_TOOLS_MEASURE_STATISTICS_H
 
 #include <math.h>
-#include <stdlib.h>
+#include <stddef.h>
 
 /* Standard deviations that span 95% of a normal distribution. */
 #define NORMAL_95 1.96
 
-static inline int compare_doubles(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
+/* The two sides of a comparison: what is being judged, and what it is set against. */
+enum { SUBJECT, PEER, MOST_SIDES };
 
-    return (a > b) - (a < b);
-}
+/* One time for each side. */
+typedef struct {
+    double of[MOST_SIDES];
+} times_t;
+
+typedef struct {
+    double medians[MOST_SIDES];
+    /* The median of the peer's time over the subject's, and its 95% confidence interval. */
+    double speedup, low, high;
+} comparison_t;
+
+/* Of `count` rounds, in each of which both sides were timed. It takes two for an interval. */
+comparison_t compare_rounds(const times_t *rounds, size_t count);
 
 /* Leaves the values sorted. */
-static inline double median(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
-/* How many sorted values to drop at each end, so that the rest span the true median with 95%
- * confidence, whatever their distribution. Under 6 values cannot reach that. */
-static inline size_t median_doubt(size_t count)
-{
-    return (size_t)fmax(0, ((double)count - NORMAL_95 * sqrt((double)count) - 1) / 2);
-}
+double median(double *values, size_t count);
 
 /* Of the mean of `count` values, from their sum and the sum of their squares. */
 static inline double standard_error(double sum, double squares, int count)

@@ -1,14 +1,20 @@
 #include "tools/measure/workload.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 /* A persistent call needs a request for each. */
 enum { MOST_ROOTS = 32 };
 
 static const workload_t variants[] = {
-    {"allgatherv_skewed", (kind_t)OP_ALLGATHERV, BLOCKS_SKEWED},
-    {"alltoallv_varied", (kind_t)OP_ALLTOALLV, BLOCKS_VARIED},
-    {"alltoallv_neighbours", (kind_t)OP_ALLTOALLV, BLOCKS_NEIGHBOURS},
+    {"allgatherv_skewed", (kind_t)OP_ALLGATHERV, BLOCKS_SKEWED, false},
+    {"alltoallv_varied", (kind_t)OP_ALLTOALLV, BLOCKS_VARIED, false},
+    {"alltoallv_neighbours", (kind_t)OP_ALLTOALLV, BLOCKS_NEIGHBOURS, false},
+    {"allgatherv_uneven", (kind_t)OP_ALLGATHERV, BLOCKS_UNEVEN, true},
+    {"alltoallv_dense", (kind_t)OP_ALLTOALLV, BLOCKS_EQUAL, true},
+    {"alltoallv_halo", (kind_t)OP_ALLTOALLV, BLOCKS_HALO, true},
+    {"gatherv_uneven", (kind_t)OP_GATHERV, BLOCKS_UNEVEN, true},
+    {"scatterv_dense", (kind_t)OP_SCATTERV, BLOCKS_EQUAL, true},
 };
 
 _Static_assert(KIND_COUNT + COUNT_OF(variants) <= MOST_WORKLOADS, "too many workloads");
@@ -18,15 +24,18 @@ static size_t list_workloads(workload_t workloads[MOST_WORKLOADS])
     size_t count = 0;
 
     for (kind_t kind = 0; kind < KIND_COUNT; kind = kind_next(kind)) {
-        workloads[count++] = (workload_t){kind_name(kind), kind, BLOCKS_EQUAL};
+        workloads[count++] = (workload_t){kind_name(kind), kind, BLOCKS_EQUAL, false};
         for (size_t i = 0; i < COUNT_OF(variants); i++)
-            if (variants[i].kind == kind)
+            if (variants[i].kind == kind && !variants[i].only_simulated)
                 workloads[count++] = variants[i];
     }
+    for (size_t i = 0; i < COUNT_OF(variants); i++)
+        if (variants[i].only_simulated)
+            workloads[count++] = variants[i];
     return count;
 }
 
-const workload_t *workload_at(size_t index)
+const workload_t *any_workload_at(size_t index)
 {
     static workload_t workloads[MOST_WORKLOADS];
     static size_t count;
@@ -34,6 +43,13 @@ const workload_t *workload_at(size_t index)
     if (count == 0)
         count = list_workloads(workloads);
     return index < count ? &workloads[index] : NULL;
+}
+
+const workload_t *workload_at(size_t index)
+{
+    const workload_t *workload = any_workload_at(index);
+
+    return workload && !workload->only_simulated ? workload : NULL;
 }
 
 size_t workload_block(const workload_t *workload, size_t bytes)
@@ -94,6 +110,13 @@ static bool are_adjacent(const traffic_t *traffic, int from, int to)
     return (from + 1) % traffic->ranks == to || (to + 1) % traffic->ranks == from;
 }
 
+static bool are_adjacent_in_grid(int from, int to)
+{
+    int distance = abs(from - to);
+
+    return distance == 1 || distance == 8 || distance == 64;
+}
+
 /* From three quarters of `bytes` to all of it, shorter by whole doubles. */
 static size_t varied_block(size_t bytes, int from, int to)
 {
@@ -122,6 +145,10 @@ size_t traffic_offer(const traffic_t *traffic, int from, int to)
     if (workload->sizes == BLOCKS_VARIED)
         return varied_block(traffic->bytes, from, to);
     if (workload->sizes == BLOCKS_NEIGHBOURS && !are_adjacent(traffic, from, to))
+        return 0;
+    if (workload->sizes == BLOCKS_UNEVEN)
+        return traffic->bytes * (size_t)(from % 3);
+    if (workload->sizes == BLOCKS_HALO && !are_adjacent_in_grid(from, to))
         return 0;
     if (workload_row(workload)->effect == EFFECT_REDUCE && !workload_shares(workload))
         return scattered_block(traffic, to);

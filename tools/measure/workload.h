@@ -1,4 +1,4 @@
-/* What a benchmark sends: a kind of call, and who has how many bytes for whom.
+/* What a benchmark or a simulation sends: a kind of call, and who has how many bytes for whom.
  * Ranks are the job's. An inter-communicator joins the job's lower half to its upper half, and
  * neighbours are the ranks before and after on a periodic ring.
  */
@@ -7,18 +7,29 @@
 
 #include "core/plan/call.h"
 
-typedef enum { BLOCKS_EQUAL, BLOCKS_SKEWED, BLOCKS_VARIED, BLOCKS_NEIGHBOURS } block_sizes_t;
+typedef enum {
+    BLOCKS_EQUAL,
+    BLOCKS_SKEWED,     /* only the root gives */
+    BLOCKS_VARIED,     /* each a little short */
+    BLOCKS_NEIGHBOURS, /* only between neighbours on a ring */
+    BLOCKS_UNEVEN,     /* ranks give 0, 1 and 2 times the size, by turns */
+    BLOCKS_HALO        /* only between neighbours in a grid with rows of 8 and planes of 64 */
+} block_sizes_t;
 
 typedef struct {
     const char *name;
     kind_t kind;
     block_sizes_t sizes;
+    bool only_simulated; /* bench and tune do not offer it */
 } workload_t;
 
 enum { MOST_WORKLOADS = 64 };
 
 /* Every kind with equal blocks, each followed by its uneven variants; NULL past the last. */
 const workload_t *workload_at(size_t index);
+
+/* The same, and after them those that are only simulated. */
+const workload_t *any_workload_at(size_t index);
 
 static inline const operation_row_t *workload_row(const workload_t *workload)
 {
