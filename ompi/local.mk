@@ -19,8 +19,8 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/executor.c \
 	ompi/mca/common/newcoll/exec/link_pml.c \
 	ompi/mca/common/newcoll/exec/link_shm.c \
-	ompi/mca/common/newcoll/exec/lowered.c \
-	ompi/mca/common/newcoll/exec/pml.c \
+	ompi/mca/common/newcoll/exec/run.c \
+	ompi/mca/common/newcoll/openmpi/pml.c \
 	ompi/mca/common/newcoll/openmpi/caller.c \
 	ompi/mca/common/newcoll/openmpi/parameter_names.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
@@ -38,7 +38,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/runtime/variables.c \
 	ompi/mca/common/newcoll/task/argument_check.c \
 	ompi/mca/common/newcoll/task/blocking.c \
-	ompi/mca/common/newcoll/task/cache.c \
+	ompi/mca/common/newcoll/team/cache.c \
 	ompi/mca/common/newcoll/task/choice.c \
 	ompi/mca/common/newcoll/task/link_speed.c \
 	ompi/mca/common/newcoll/task/progress.c \
@@ -46,11 +46,11 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/task/small.c \
 	ompi/mca/common/newcoll/task/stall.c \
 	ompi/mca/common/newcoll/task/tags.c \
-	ompi/mca/common/newcoll/task/task.c \
+	ompi/mca/common/newcoll/task/execution.c \
 	ompi/mca/common/newcoll/team/lanes.c \
 	ompi/mca/common/newcoll/team/neighbours.c \
 	ompi/mca/common/newcoll/team/override.c \
-	ompi/mca/common/newcoll/team/set_tags.c \
+	ompi/mca/common/newcoll/team/tags.c \
 	ompi/mca/common/newcoll/team/team.c
 
 ## Components are linked in components/, so that Open MPI can load them from the build tree.

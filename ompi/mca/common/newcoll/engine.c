@@ -8,7 +8,7 @@
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 #include "ompi/mca/common/newcoll/task/request.h"
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 #include "ompi/mca/common/newcoll/team/override.h"
 
 static int users;

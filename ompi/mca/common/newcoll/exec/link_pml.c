@@ -4,7 +4,7 @@
 #include "core/base/copy.h"
 #include "ompi/mca/common/newcoll/data/pool.h"
 #include "ompi/mca/common/newcoll/exec/executor.h"
-#include "ompi/mca/common/newcoll/exec/pml.h"
+#include "ompi/mca/common/newcoll/openmpi/pml.h"
 
 /* For all calls of the process together. */
 enum { MOST_STAGING = 8 << 20 };

@@ -1,6 +1,6 @@
 /* Messages through the on-node channel. */
 #include "ompi/mca/common/newcoll/exec/executor.h"
-#include "ompi/mca/common/newcoll/exec/waiting.h"
+#include "ompi/mca/common/newcoll/task/waiting.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
 static void stream(void *context, char *piece, size_t bytes)

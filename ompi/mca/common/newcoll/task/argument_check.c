@@ -6,7 +6,7 @@
 #include "core/patterns/ring.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 
 typedef struct {
     int32_t operation, root;

@@ -1,9 +1,9 @@
-#include "ompi/mca/common/newcoll/exec/waiting.h"
+#include "ompi/mca/common/newcoll/task/waiting.h"
 #include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/task/link_speed.h"
 #include "ompi/mca/common/newcoll/task/small.h"
 #include "ompi/mca/common/newcoll/task/stall.h"
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 
 static __attribute__((noinline)) int run_task(team_t *team, arguments_t arguments)
 {

@@ -1,7 +1,7 @@
 /* From a call to its plan: a cached one, or else the choice, the algorithm's survey, and a build.
  */
 #include "ompi/mca/common/newcoll/runtime/say.h"
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 
 static void note_refusal(const call_t *call, const choice_t *choice)
 {

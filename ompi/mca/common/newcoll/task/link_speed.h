@@ -6,7 +6,7 @@
 #ifndef NEWCOLL_ENGINE_TASK_LINK_SPEED_H
 #define NEWCOLL_ENGINE_TASK_LINK_SPEED_H
 
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 
 /* Whether link_speed_is_due must see the call, so that it may not be lowered. */
 bool link_speed_heeds(const task_t *task);

@@ -1,6 +1,6 @@
 #include "ompi/mca/common/newcoll/task/request.h"
 
-#include "ompi/mca/common/newcoll/exec/waiting.h"
+#include "ompi/mca/common/newcoll/task/waiting.h"
 #include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/task/stall.h"
 

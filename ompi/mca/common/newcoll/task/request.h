@@ -5,7 +5,7 @@
 #include "ompi/mca/common/newcoll/data/arguments.h"
 #include "ompi/mca/common/newcoll/openmpi/references.h"
 #include "ompi/mca/common/newcoll/task/small.h"
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 
 typedef struct request {
     ompi_coll_base_nbc_request_t super;

@@ -1,9 +1,9 @@
 #include "ompi/mca/common/newcoll/task/small.h"
 
-#include "ompi/mca/common/newcoll/exec/pml.h"
+#include "ompi/mca/common/newcoll/openmpi/pml.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 #include "ompi/mca/common/newcoll/task/link_speed.h"
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 
 /* A call is in one of so many slots in a row. */
 enum { WAYS = 4 };

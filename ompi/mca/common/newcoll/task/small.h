@@ -5,7 +5,7 @@
 #define NEWCOLL_ENGINE_TASK_SMALL_H
 
 #include "ompi/mca/common/newcoll/data/arguments.h"
-#include "ompi/mca/common/newcoll/exec/lowered.h"
+#include "ompi/mca/common/newcoll/exec/run.h"
 
 typedef struct {
     struct small_call *call; /* NULL if the call needs the executor */

@@ -8,7 +8,7 @@
 
 #include "ompi/mca/common/newcoll/data/arguments.h"
 #include "ompi/mca/common/newcoll/exec/executor.h"
-#include "ompi/mca/common/newcoll/exec/lowered.h"
+#include "ompi/mca/common/newcoll/exec/run.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
 static inline bool stalls_are_watched(void)

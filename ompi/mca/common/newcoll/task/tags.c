@@ -1,7 +1,7 @@
 /* Where a persistent request's tag does not follow from its number (see own_lane_t), each rank says
  * what it will receive under to those who will send to it through the PML.
  */
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 
 static size_t peers_of(const task_t *task)
 {

@@ -13,7 +13,7 @@
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 #include "ompi/mca/common/newcoll/team/interface.h"
-#include "ompi/mca/common/newcoll/team/set_tags.h"
+#include "ompi/mca/common/newcoll/team/tags.h"
 
 enum { LANES_IN_TURN = 16 };
 

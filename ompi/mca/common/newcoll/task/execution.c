@@ -1,6 +1,6 @@
-#include "ompi/mca/common/newcoll/task/task.h"
+#include "ompi/mca/common/newcoll/task/execution.h"
 
-#include "ompi/mca/common/newcoll/exec/waiting.h"
+#include "ompi/mca/common/newcoll/task/waiting.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 #include "ompi/mca/common/newcoll/task/stall.h"
 

@@ -1,4 +1,4 @@
-#include "ompi/mca/common/newcoll/exec/pml.h"
+#include "ompi/mca/common/newcoll/openmpi/pml.h"
 
 /* An eager send completes whether or not the peer keeps up, and a root could bury a slow rank in
  * unexpected messages. So after this many units to a peer, one send waits to be matched. */

@@ -9,7 +9,7 @@
 
 #include "ompi/mca/common/newcoll/data/arguments.h"
 #include "ompi/mca/common/newcoll/exec/executor.h"
-#include "ompi/mca/common/newcoll/task/cache.h"
+#include "ompi/mca/common/newcoll/team/cache.h"
 
 typedef struct task {
     lane_t *lane; /* where its messages go now */

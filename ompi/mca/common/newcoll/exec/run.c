@@ -1,8 +1,8 @@
-#include "ompi/mca/common/newcoll/exec/lowered.h"
+#include "ompi/mca/common/newcoll/exec/run.h"
 
 #include "core/base/copy.h"
 #include "ompi/mca/common/newcoll/data/pool.h"
-#include "ompi/mca/common/newcoll/exec/pml.h"
+#include "ompi/mca/common/newcoll/openmpi/pml.h"
 
 bool run_start(run_t *run, const lowered_t *lowered, const lane_t *lane, const reducer_t *reducer)
 {

@@ -1,4 +1,4 @@
-#include "ompi/mca/common/newcoll/task/cache.h"
+#include "ompi/mca/common/newcoll/team/cache.h"
 
 #include <string.h>
 

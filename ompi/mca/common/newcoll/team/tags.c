@@ -1,4 +1,4 @@
-#include "ompi/mca/common/newcoll/team/set_tags.h"
+#include "ompi/mca/common/newcoll/team/tags.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
 
 typedef struct arrived {
