@@ -6,7 +6,9 @@ core_libcore_la_SOURCES = \
     core/algorithms/algorithm.c \
     core/algorithms/catalogue.def \
     core/base/copy.c \
+    core/base/memory.c \
     core/base/quantity.c \
+    core/base/queues.c \
     core/base/region.c \
     core/verify/arrivals.c \
     core/verify/checker.c \
@@ -44,6 +46,7 @@ core_libcore_la_SOURCES = \
     core/topology/layout.c \
     core/topology/levels.c \
     core/plan/lowering.c \
+    core/plan/copy.c \
     core/plan/part.c \
     core/plan/plan.c \
     core/reduce/kernels.c \

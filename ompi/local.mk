@@ -9,6 +9,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/data/arguments.c \
 	ompi/mca/common/newcoll/data/callback.c \
 	ompi/mca/common/newcoll/data/combine.c \
+	ompi/mca/common/newcoll/data/input.c \
 	ompi/mca/common/newcoll/data/local_reduction.c \
 	ompi/mca/common/newcoll/data/pool.c \
 	ompi/mca/common/newcoll/data/reducer.c \
@@ -17,12 +18,16 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/data/view.c \
 	ompi/mca/common/newcoll/engine.c \
 	ompi/mca/common/newcoll/exec/executor.c \
+	ompi/mca/common/newcoll/exec/flow.c \
 	ompi/mca/common/newcoll/exec/link_pml.c \
 	ompi/mca/common/newcoll/exec/link_shm.c \
+	ompi/mca/common/newcoll/exec/message.c \
 	ompi/mca/common/newcoll/exec/run.c \
-	ompi/mca/common/newcoll/openmpi/pml.c \
+	ompi/mca/common/newcoll/exec/single_copy.c \
+	ompi/mca/common/newcoll/exec/staging.c \
 	ompi/mca/common/newcoll/openmpi/caller.c \
 	ompi/mca/common/newcoll/openmpi/parameter_names.c \
+	ompi/mca/common/newcoll/openmpi/pml.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
@@ -38,15 +43,17 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/runtime/variables.c \
 	ompi/mca/common/newcoll/task/argument_check.c \
 	ompi/mca/common/newcoll/task/blocking.c \
-	ompi/mca/common/newcoll/team/cache.c \
 	ompi/mca/common/newcoll/task/choice.c \
+	ompi/mca/common/newcoll/task/entry.c \
+	ompi/mca/common/newcoll/task/execution.c \
 	ompi/mca/common/newcoll/task/link_speed.c \
 	ompi/mca/common/newcoll/task/progress.c \
 	ompi/mca/common/newcoll/task/request.c \
-	ompi/mca/common/newcoll/task/small.c \
 	ompi/mca/common/newcoll/task/stall.c \
-	ompi/mca/common/newcoll/task/tags.c \
-	ompi/mca/common/newcoll/task/execution.c \
+	ompi/mca/common/newcoll/task/task.c \
+	ompi/mca/common/newcoll/task/waiting.c \
+	ompi/mca/common/newcoll/team/cache.c \
+	ompi/mca/common/newcoll/team/detached.c \
 	ompi/mca/common/newcoll/team/lanes.c \
 	ompi/mca/common/newcoll/team/neighbours.c \
 	ompi/mca/common/newcoll/team/override.c \

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/base/memory.h"
+
 static blocks_t blocks_of(const part_t *part, side_t side, range_t buffer)
 {
     return side_is_each(side) ? part->blocks : (blocks_t){.each = buffer.bytes};
@@ -88,7 +90,7 @@ steps_t plan_part_steps(plan_t *plan, const call_t *call, part_t part)
     if (part.group->own == NO_MEMBER || plan->failed)
         return (steps_t){0};
     if (!plan->inner)
-        plan->inner = calloc(1, sizeof *plan);
+        plan->inner = memory_calloc(sizeof *plan);
 
     plan_t *inner = plan->inner;
     if (inner)

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/numbers.h"
-#include "core/shm/inbox.h"
+#include "core/shm/mailbox.h"
 
 enum { FEWEST_CELLS = 4, ENOUGH_CELLS = 16 };
 
@@ -68,10 +68,12 @@ static ring_t ring_of(arena_t *arena)
     const geometry_t *geometry = &arena->geometry;
     size_t block_bytes =
         max_size((size_t)1 << ceil_log2(geometry->chunk), geometry->ring_bytes / MOST_BLOCKS);
+    int blocks = (int)(geometry->ring_bytes / block_bytes);
 
     return (ring_t){.memory = (char *)arena + ring_offset(geometry),
                     .block_bytes = block_bytes,
-                    .blocks = (int)(geometry->ring_bytes / block_bytes)};
+                    .blocks = blocks,
+                    .free_blocks = blocks};
 }
 
 channel_t *channel_open(const geometry_t *geometry, int member, bool single_copy)
@@ -93,7 +95,21 @@ channel_t *channel_open(const geometry_t *geometry, int member, bool single_copy
     arena->pid_namespace = stat("/proc/self/ns/pid", &pids) == 0 ? pids.st_ino : 0;
     channel->member = member;
     channel->ring = ring_of(arena);
+    pthread_mutex_init(&channel->sending.lock, NULL);
+    pthread_mutex_init(&channel->receiving.lock, NULL);
     return channel;
+}
+
+void channel_allow_threads(channel_t *channel)
+{
+    channel->threads = true;
+}
+
+void channel_on_arrival(channel_t *channel, arrival_handler_t handler)
+{
+    side_lock(channel, &channel->receiving);
+    channel->on_arrival = handler;
+    side_unlock(channel, &channel->receiving);
 }
 
 void channel_close(channel_t *channel)
@@ -101,7 +117,7 @@ void channel_close(channel_t *channel)
     if (!channel)
         return;
     for (int i = 0; i < channel->geometry.members; i++) {
-        inbox_drop_stash(&channel->peers[i]);
+        queues_free(&channel->peers[i].stash, free);
         mapping_release(&channel->peers[i].mapping);
     }
     mapping_release(&channel->mapping);
@@ -123,7 +139,6 @@ static void connect_to(channel_t *channel, int member)
     peer->ours = &channel->arena->acks[member];
     peer->theirs = &peer->arena->acks[channel->member];
     peer->ring = ring_of(peer->arena).memory;
-    peer->stash_end = &peer->stash;
     mapping_touch(peer->in.cells, mailbox_bytes(&peer->arena->geometry));
 }
 
@@ -155,7 +170,9 @@ board_t *channel_board(channel_t *channel, int member)
 /* The peers read the heap's place only after a later message of ours. */
 void channel_map_heap(channel_t *channel, heap_t own, int peer, char *mapping)
 {
+    side_lock(channel, &channel->sending);
     if (!channel->arena->heap.base)
         channel->arena->heap = own;
+    side_unlock(channel, &channel->sending);
     channel->peers[peer].mapped_heap = mapping;
 }

@@ -7,8 +7,9 @@
  * All communicators share the channel. A message has a *key*, and those with one key between two
  * members arrive in order. A reader that is slow to ask for one key holds up no other.
  *
- * No transfer waits. One thread at a time uses a member's end, and has at most one transfer under
- * way for each peer, key and direction.
+ * No transfer waits. A member has at most one under way for each peer, key and direction. After
+ * channel_allow_threads, any thread may advance one: a lock for each direction is then held for
+ * the copy of one chunk at most, which includes the transfer's `stream`.
  */
 #ifndef NEWCOLL_SHM_CHANNEL_H
 #define NEWCOLL_SHM_CHANNEL_H
@@ -59,10 +60,10 @@ typedef struct {
     copy_mode_t mode;
     bool if_faster;  /* a send keeps to the ring unless `mode` measures faster */
     bool even_short; /* `mode` holds for a send of one chunk too */
-    bool eager;      /* a send does not ask a crowded reader first */
     bool past_cache; /* a receive writes `data` straight to memory */
-    size_t bytes;
-    char *data; /* if NULL, `stream` reads or writes the message in order, from `done` */
+    bool failed;     /* the sender has no data: set for a send, and reported by a receive */
+    size_t bytes;    /* of a send's message, or of a receive's room */
+    char *data;      /* if NULL, `stream` reads or writes the message in order, from `done` */
     void (*stream)(void *context, char *piece, size_t bytes);
     void *context;
 
@@ -75,8 +76,7 @@ typedef struct {
     uint64_t spent, stalled_since; /* nanoseconds */
     union {
         struct { /* of a send: a bit for each reader */
-            uint32_t unserved, to_ask, asked, listening;
-            bool starved; /* of the ring */
+            uint32_t unserved, to_ask, asked;
         };
         struct { /* of a receive */
             char *offer;
@@ -96,6 +96,16 @@ size_t arena_bytes(const geometry_t *geometry);
 /* Makes and touches this member's arena. NULL, with the cause in errno, if that is refused. */
 channel_t *channel_open(const geometry_t *geometry, int member, bool single_copy);
 void channel_close(channel_t *channel);
+
+/* Before a second thread first uses this end. */
+void channel_allow_threads(channel_t *channel);
+
+/* A search for one key tells the member of the others that it passes, so that no transfer needs to
+ * be polled. `fresh` is true the first time for each cell. The answer says whether a transfer will
+ * soon come for it; otherwise it is moved to private memory. This is called under the lock. */
+typedef bool (*arrival_handler_t)(message_key_t key, bool fresh);
+
+void channel_on_arrival(channel_t *channel, arrival_handler_t handler);
 
 /* What the peers need to map the arena. */
 ticket_t channel_ticket(const channel_t *channel);
@@ -121,22 +131,20 @@ transfer_state_t channel_receive(channel_t *channel, transfer_t *transfer);
  * ask at any time, and it should do so in every wait. */
 bool channel_is_wanted(const channel_t *channel);
 
-/* Moves such messages to private memory. A reader that holds too many of a writer's is *crowded*:
- * that writer then asks before each message, and waits until the reader wants it. */
-void channel_make_room(channel_t *channel);
-
-/* Whether some reader is crowded. Until none is, no call may start that sends eagerly. */
-bool channel_is_crowded(channel_t *channel);
+/* Moves such messages to private memory, the *stash*; false if there is none to be had. A reader
+ * whose stash holds too much from one writer is *crowded*. That writer's messages with the keys
+ * that it has stashed, and does not ask for, are then throttled: see core/base/throttle.h. */
+bool channel_make_room(channel_t *channel);
 
 /* The rest is for messages of one chunk at most, as quickly as can be. */
 
-/* Sends eagerly and whole; false if there is no room yet. */
+/* Sends the message whole, or else leaves it for channel_send and returns false. */
 bool channel_put(channel_t *channel, int reader, message_key_t key, const char *data, size_t bytes);
 
 typedef enum { ARRIVAL_NONE, ARRIVAL_HERE, ARRIVAL_OTHER } arrival_t;
 
 /* Finds the payload if the writer's next cell is all of just this message, and keeps it until
- * channel_pop. Anything else is left for channel_receive. */
+ * channel_pop, under the lock. Anything else is left for channel_receive. */
 arrival_t channel_peek(channel_t *channel, int writer, message_key_t key, size_t bytes,
                        const char **payload);
 void channel_pop(channel_t *channel, int writer);

@@ -1,4 +1,7 @@
-/* A reader's end of a mailbox. It takes cells in any order, and acknowledges them in order. */
+/* A reader's end of a mailbox. It takes cells in any order, and acknowledges them in order. So
+ * that no cell holds up those behind it, one that nobody is about to take goes to the stash.
+ * The caller holds the channel's `receiving` lock.
+ */
 #ifndef NEWCOLL_SHM_INBOX_H
 #define NEWCOLL_SHM_INBOX_H
 
@@ -7,17 +10,18 @@
 /* One cell's part of a message. */
 typedef struct {
     label_t label;
-    char *payload;     /* or an offer's reference */
-    stashed_t **place; /* in the stash, or NULL, and then: */
-    uint32_t index;    /* in the mailbox, from the first cell that is not taken */
+    char *payload;      /* or an offer's reference */
+    stashed_t *stashed; /* or NULL, and then: */
+    uint32_t cell;      /* how many came before it */
 } piece_t;
 
 /* The writer's oldest piece with this key; false if none has come. */
-bool inbox_find(peer_t *writer, message_key_t key, piece_t *piece);
+bool inbox_find(channel_t *channel, peer_t *writer, message_key_t key, piece_t *piece);
+
+/* Whether one lies in the mailbox. Unlike a search, this changes nothing. */
+bool inbox_holds(const peer_t *writer, message_key_t key);
 
 /* Once the payload is read. */
-void inbox_take(const channel_t *channel, peer_t *writer, const piece_t *piece);
-
-void inbox_drop_stash(peer_t *writer);
+void inbox_take(channel_t *channel, peer_t *writer, const piece_t *piece);
 
 #endif

@@ -8,10 +8,13 @@
 #ifndef NEWCOLL_SHM_MAILBOX_H
 #define NEWCOLL_SHM_MAILBOX_H
 
+#include <pthread.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 
 #include "core/base/copy.h"
+#include "core/base/queues.h"
+#include "core/base/throttle.h"
 #include "core/shm/channel.h"
 #include "core/shm/copy_tuner.h"
 #include "core/shm/store_tuner.h"
@@ -24,12 +27,11 @@ enum { BOUNCE_BYTES = 32 << 10 };
 /* An answer to an offer is a message of one byte, with this added to the offer's key. */
 #define KEY_OF_ANSWER ((message_key_t)1 << 63)
 
-/* An offer with no address only asks whether the reader wants the message yet. */
 typedef enum { CELL_INLINE, CELL_RING, CELL_OFFER, CELL_OFFER_HALVES } cell_kind_t;
 
-/* What a cell holds: its kind, two flags, and the bytes of a chunk. */
+/* What a cell holds: its kind, three flags, and the bytes of a chunk. */
 typedef uint32_t label_t;
-enum { LABEL_KIND = 3, LABEL_LAST = 4, LABEL_TIMED = 8, LABEL_BYTES_SHIFT = 4 };
+enum { LABEL_KIND = 3, LABEL_LAST = 4, LABEL_TIMED = 8, LABEL_FAILED = 16, LABEL_BYTES_SHIFT = 5 };
 
 /* What stands in a cell in place of a payload. */
 typedef union {
@@ -55,7 +57,8 @@ typedef enum { MEETING_DUE, MEETING_MAPPED, MEETING_DECLINED } meeting_t;
 /* What an arena's owner says to one peer. */
 typedef struct {
     alignas(LINE) _Atomic uint32_t consumed;
-    _Atomic bool crowded;
+    _Atomic uint32_t unstashed; /* pieces so far */
+    _Atomic uint64_t unwelcome; /* a key_bit for each key to throttle; none unless it is crowded */
     _Atomic meeting_t meeting;
     _Atomic uint64_t stuck_at; /* as a writer: one more than the peer's `consumed` then */
     _Atomic help_t help;       /* with the part of an offer that the reader leaves: */
@@ -83,34 +86,37 @@ typedef struct {
 
 /* A cell that was moved out of a mailbox before anybody asked for it. */
 typedef struct stashed {
-    struct stashed *next;
-    message_key_t key;
+    queued_t queued;
     label_t label;
     alignas(PIECE_UNIT) char payload[];
 } stashed_t;
 
 typedef struct {
+    /* Under the channel's `receiving`. */
     mailbox_t in;
-    uint32_t received; /* cells before the first that is not taken */
-    bool ring_touched, helping;
-    uint64_t taken; /* a bit for each cell from there on */
-    stashed_t *stash;
+    uint32_t received;  /* cells before the first that is not taken */
+    uint32_t announced; /* and before the first that no search has passed */
+    uint64_t taken;     /* a bit for each cell from `received` on */
     ack_t *ours;
     char *ring;
+    bool ring_touched;
+    queues_t stash;
+    size_t stash_bytes;
 
+    /* Under `sending`. */
     mailbox_t out;
     uint32_t sent, consumed; /* the second as last seen, like the next */
-    bool crowded;
-    bool refused;                     /* an offer of ours */
+    uint64_t unwelcome;
     uint32_t blocks_held;             /* a bit for each block of our ring that it may still read, */
     uint32_t held_until[MOST_BLOCKS]; /* until it has consumed so many cells */
     ack_t *theirs;
+    throttle_t throttle;
 
-    stashed_t **stash_end;
-    size_t stash_bytes;
+    atomic_bool refused; /* an offer of ours */
+    atomic_bool helping; /* one of our transfers has `ours->help` */
     arena_t *arena;
     mapping_t mapping;
-    char *mapped_heap;
+    char *_Atomic mapped_heap;
     copy_tuner_t copy_tuner;
 } peer_t;
 
@@ -118,21 +124,47 @@ typedef struct {
 typedef struct {
     char *memory;
     size_t block_bytes, used; /* of the present block */
-    int blocks, block;
+    int blocks, block, free_blocks;
     int holders[MOST_BLOCKS];
+    bool stuck; /* it has been full for long, and is not worth waiting for */
 } ring_t;
+
+/* What one direction of a member's end has to itself. */
+typedef struct {
+    pthread_mutex_t lock;
+    alignas(LINE) char bounce[BOUNCE_BYTES];
+} channel_side_t;
 
 struct channel {
     geometry_t geometry;
     int member;
-    int crowded_readers;
+    bool threads;
     arena_t *arena;
+    arrival_handler_t on_arrival;
     ring_t ring;
     store_tuner_t store_tuner;
     mapping_t mapping;
-    alignas(LINE) char bounce[BOUNCE_BYTES];
+    channel_side_t sending, receiving; /* nobody holds both locks */
     peer_t peers[];
 };
+
+static inline void side_lock(const channel_t *channel, channel_side_t *side)
+{
+    if (channel->threads)
+        pthread_mutex_lock(&side->lock);
+}
+
+static inline void side_unlock(const channel_t *channel, channel_side_t *side)
+{
+    if (channel->threads)
+        pthread_mutex_unlock(&side->lock);
+}
+
+/* Keys share the bits, so one may be throttled for another's sake until the reader asks for it. */
+static inline uint64_t key_bit(message_key_t key)
+{
+    return UINT64_C(1) << (key * UINT64_C(0x9e3779b97f4a7c15) >> 58);
+}
 
 static inline label_t label_of(cell_kind_t kind, size_t bytes)
 {

@@ -36,12 +36,29 @@ static bool copy_across(system_copy_t copy, const peer_t *peer, char *here, char
 /* Where this process has mapped the peer's bytes, or NULL. */
 static char *mapped_address(const peer_t *peer, const char *address, size_t bytes)
 {
-    if (!peer->mapped_heap)
+    char *mapping = peer->mapped_heap;
+
+    if (!mapping)
         return NULL;
 
     heap_t heap = peer->arena->heap;
     uintptr_t offset = (uintptr_t)address - (uintptr_t)heap.base;
-    return offset < heap.bytes && bytes <= heap.bytes - offset ? peer->mapped_heap + offset : NULL;
+    return offset < heap.bytes && bytes <= heap.bytes - offset ? mapping + offset : NULL;
+}
+
+static bool stream_through_bounce(channel_t *channel, const peer_t *writer, transfer_t *transfer,
+                                  size_t bytes)
+{
+    char *bounce = channel->receiving.bounce;
+
+    side_lock(channel, &channel->receiving);
+
+    bool copied =
+        copy_across(process_vm_readv, writer, bounce, transfer->offer + transfer->done, bytes);
+    if (copied)
+        transfer->stream(transfer->context, bounce, bytes);
+    side_unlock(channel, &channel->receiving);
+    return copied;
 }
 
 static bool fetch(channel_t *channel, const peer_t *writer, transfer_t *transfer, size_t end)
@@ -49,16 +66,21 @@ static bool fetch(channel_t *channel, const peer_t *writer, transfer_t *transfer
     char *mapped = mapped_address(writer, transfer->offer, transfer->offer_bytes);
 
     for (size_t bytes; (bytes = end - transfer->done); transfer->done += bytes) {
-        char *target = transfer->data ? transfer->data + transfer->done : channel->bounce;
+        size_t done = transfer->done;
 
-        bytes = transfer->data || mapped ? bytes : min_size(bytes, sizeof channel->bounce);
-        if (mapped && transfer->data)
-            copy_bytes(target, mapped + transfer->done, bytes, transfer->past_cache);
-        else if (!mapped && !copy_across(process_vm_readv, writer, target,
-                                         transfer->offer + transfer->done, bytes))
-            return false;
-        if (!transfer->data)
-            transfer->stream(transfer->context, mapped ? mapped + transfer->done : target, bytes);
+        if (mapped && transfer->data) {
+            copy_bytes(transfer->data + done, mapped + done, bytes, transfer->past_cache);
+        } else if (mapped) {
+            transfer->stream(transfer->context, mapped + done, bytes);
+        } else if (transfer->data) {
+            if (!copy_across(process_vm_readv, writer, transfer->data + done,
+                             transfer->offer + done, bytes))
+                return false;
+        } else {
+            bytes = min_size(bytes, BOUNCE_BYTES);
+            if (!stream_through_bounce(channel, writer, transfer, bytes))
+                return false;
+        }
     }
     return true;
 }
@@ -109,25 +131,24 @@ static void conclude(transfer_t *transfer)
 void offer_accept(channel_t *channel, peer_t *writer, reference_t offer, label_t label,
                   transfer_t *transfer)
 {
-    if (!offer.address) {
-        transfer->answer = ANSWER_SEND_IT;
-        return;
-    }
     transfer->offered = true;
     transfer->offer = offer.address;
     transfer->offer_bytes = min_size(offer.bytes, transfer->bytes);
     transfer->truncated = offer.bytes > transfer->bytes;
     transfer->helped = label_kind(label) == CELL_OFFER_HALVES && transfer->mode == COPY_HALVES &&
-                       transfer->data && !writer->helping;
-    writer->helping |= transfer->helped;
+                       transfer->data && !atomic_exchange(&writer->helping, true);
 
     size_t own = transfer->helped ? ask_for_help(writer->ours, transfer) : transfer->offer_bytes;
     uint64_t began = label & LABEL_TIMED ? clock_nanoseconds() : 0;
     transfer->refused = !fetch(channel, writer, transfer, own);
-    if (began)
+    if (began) {
+        uint64_t spent = (clock_nanoseconds() - began) * (transfer->helped ? 2 : 1);
+
+        side_lock(channel, &channel->receiving);
         copy_tuner_note(&writer->copy_tuner, writer->ours->paces, PACE_DIRECT,
-                        transfer->offer_bytes,
-                        (clock_nanoseconds() - began) * (transfer->helped ? 2 : 1));
+                        transfer->offer_bytes, spent);
+        side_unlock(channel, &channel->receiving);
+    }
     if (!transfer->helped)
         conclude(transfer);
 }
@@ -145,7 +166,8 @@ bool offer_finish(channel_t *channel, peer_t *writer, transfer_t *transfer)
     if (help != HELP_GIVEN && !transfer->refused)
         transfer->refused = !fetch(channel, writer, transfer, transfer->offer_bytes);
     atomic_store_explicit(&ack->help, HELP_NONE, memory_order_relaxed);
-    writer->helping = transfer->helped = false;
+    transfer->helped = false;
+    atomic_store_explicit(&writer->helping, false, memory_order_release);
     conclude(transfer);
     return true;
 }

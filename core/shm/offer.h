@@ -1,4 +1,6 @@
-/* Single copy: the reader fetches an offered message from the writer's own memory. */
+/* Single copy: the reader fetches an offered message from the writer's own memory.
+ * The caller holds no lock.
+ */
 #ifndef NEWCOLL_SHM_OFFER_H
 #define NEWCOLL_SHM_OFFER_H
 

@@ -9,25 +9,29 @@ enum { PATIENCE_NS = 500000 };
 __attribute__((noinline)) void outbox_refresh(channel_t *channel, peer_t *reader)
 {
     reader->consumed = atomic_load_explicit(&reader->theirs->consumed, memory_order_acquire);
-    channel->crowded_readers -= reader->crowded;
-    reader->crowded = atomic_load_explicit(&reader->theirs->crowded, memory_order_relaxed);
-    channel->crowded_readers += reader->crowded;
+    reader->unwelcome = atomic_load_explicit(&reader->theirs->unwelcome, memory_order_relaxed);
+    if (!reader->unwelcome)
+        reader->throttle = (throttle_t){0};
     for (uint32_t held = reader->blocks_held; held; held &= held - 1) {
         int block = __builtin_ctz(held);
 
         if ((int32_t)(reader->consumed - reader->held_until[block]) >= 0) {
             reader->blocks_held ^= 1U << block;
-            channel->ring.holders[block]--;
+            channel->ring.free_blocks += --channel->ring.holders[block] == 0;
         }
     }
 }
 
-bool channel_is_crowded(channel_t *channel)
+bool outbox_is_throttled(channel_t *channel, peer_t *reader, message_key_t key, bool may_go_on)
 {
-    for (int i = 0; channel->crowded_readers > 0 && i < channel->geometry.members; i++)
-        if (channel->peers[i].crowded)
-            outbox_refresh(channel, &channel->peers[i]);
-    return channel->crowded_readers > 0;
+    if (outbox_is_welcome(reader, key))
+        return false;
+    outbox_refresh(channel, reader);
+    if (outbox_is_welcome(reader, key))
+        return false;
+
+    uint32_t taken = atomic_load_explicit(&reader->theirs->unstashed, memory_order_relaxed);
+    return !may_go_on || !throttle_allows(&reader->throttle, taken, clock_nanoseconds());
 }
 
 /* The reader polls the first cache line, which is therefore written last, and in one go. */
@@ -56,7 +60,8 @@ void outbox_post_from_ring(channel_t *channel, peer_t *reader, message_key_t key
     reference_t reference = {.offset = (uint64_t)(payload - ring->memory)};
 
     outbox_post(reader, key, label, &reference, sizeof reference);
-    ring->holders[ring->block] += !(reader->blocks_held >> ring->block & 1);
+    if (!(reader->blocks_held >> ring->block & 1))
+        ring->free_blocks -= ring->holders[ring->block]++ == 0;
     reader->blocks_held |= 1U << ring->block;
     reader->held_until[ring->block] = reader->sent;
 }
@@ -66,27 +71,36 @@ static int block_after(const ring_t *ring, int distance)
     return (ring->block + distance) & (ring->blocks - 1);
 }
 
-static bool is_free(channel_t *channel, int block)
+/* The last quarter is for readers that hold little, so that one who is absent cannot keep the ring
+ * from the others. */
+static bool may_take_block(const channel_t *channel, const int *readers, int count)
 {
-    for (int i = 0; channel->ring.holders[block] > 0 && i < channel->geometry.members; i++)
-        if (channel->peers[i].blocks_held >> block & 1)
-            outbox_refresh(channel, &channel->peers[i]);
-    return channel->ring.holders[block] == 0;
+    const ring_t *ring = &channel->ring;
+    uint32_t held = 0;
+
+    if (ring->free_blocks > ring->blocks / 4)
+        return true;
+    for (int i = 0; i < count; i++)
+        held |= channel->peers[readers[i]].blocks_held;
+    return __builtin_popcount(held) < ring->free_blocks;
 }
 
-/* The first look brings most of the other blocks up to date too. */
-static bool turn_to_free_block(channel_t *channel)
+static bool turn_to_free_block(channel_t *channel, const int *readers, int count)
 {
     ring_t *ring = &channel->ring;
 
-    for (int distance = 1; distance <= ring->blocks; distance++) {
-        if (is_free(channel, block_after(ring, distance))) {
-            ring->block = block_after(ring, distance);
-            ring->used = 0;
-            return true;
-        }
-    }
-    return false;
+    if (!may_take_block(channel, readers, count))
+        for (int i = 0; i < channel->geometry.members; i++)
+            if (channel->peers[i].blocks_held)
+                outbox_refresh(channel, &channel->peers[i]);
+    if (!may_take_block(channel, readers, count))
+        return false;
+    do
+        ring->block = block_after(ring, 1);
+    while (ring->holders[ring->block] > 0);
+    ring->used = 0;
+    ring->stuck = false;
+    return true;
 }
 
 char *ring_next(const channel_t *channel, size_t bytes)
@@ -98,11 +112,11 @@ char *ring_next(const channel_t *channel, size_t bytes)
            (fits ? ring->used : 0);
 }
 
-char *ring_take(channel_t *channel, size_t bytes)
+char *ring_take(channel_t *channel, size_t bytes, const int *readers, int count)
 {
     ring_t *ring = &channel->ring;
 
-    if (ring->used + bytes > ring->block_bytes && !turn_to_free_block(channel))
+    if (ring->used + bytes > ring->block_bytes && !turn_to_free_block(channel, readers, count))
         return NULL;
 
     char *payload = ring_next(channel, bytes);
@@ -122,6 +136,6 @@ bool transfer_is_overdue(transfer_t *transfer)
 
 void outbox_ring_doorbell(peer_t *reader)
 {
-    reader->ours->stuck_at = (uint64_t)reader->consumed + 1;
+    reader->ours->stuck_at = (uint64_t)reader->theirs->consumed + 1;
     reader->arena->doorbell = true;
 }

@@ -20,6 +20,7 @@ static void read_chunk(peer_t *writer, const piece_t *piece, transfer_t *transfe
     transfer->repeated -= skip;
     transfer->done += bytes;
     transfer->truncated |= fresh > bytes;
+    transfer->failed |= (piece->label & LABEL_FAILED) != 0;
     if (began)
         transfer->spent += clock_nanoseconds() - began;
     if (began && piece->label & LABEL_LAST)
@@ -31,37 +32,55 @@ static transfer_state_t answer(channel_t *channel, peer_t *writer, transfer_t *t
 {
     char byte = (char)transfer->answer;
 
-    if (!outbox_has_room(channel, writer)) {
+    side_lock(channel, &channel->sending);
+
+    bool has_room = outbox_has_room(channel, writer);
+    if (has_room)
+        outbox_post(writer, transfer->key | KEY_OF_ANSWER, label_of(CELL_INLINE, 1), &byte, 1);
+    side_unlock(channel, &channel->sending);
+    if (!has_room) {
         if (transfer_is_overdue(transfer))
             outbox_ring_doorbell(writer);
         return TRANSFER_STALLED;
     }
-    outbox_post(writer, transfer->key | KEY_OF_ANSWER, label_of(CELL_INLINE, 1), &byte, 1);
     transfer->answer = ANSWER_NONE;
     return byte == ANSWER_COPIED ? TRANSFER_DONE : TRANSFER_MOVED;
+}
+
+/* Reads a chunk, or else takes an offer out of its cell and says so by its label. */
+static transfer_state_t take_piece(channel_t *channel, peer_t *writer, transfer_t *transfer,
+                                   label_t *label, reference_t *offer)
+{
+    piece_t piece;
+
+    if (!inbox_find(channel, writer, transfer->key, &piece))
+        return TRANSFER_STALLED;
+    if (label_kind(piece.label) < CELL_OFFER)
+        read_chunk(writer, &piece, transfer);
+    /* The call's own next offer should go out first, or the peer would idle meanwhile. */
+    else if (inbox_holds(writer, transfer->key | KEY_OF_ANSWER))
+        return TRANSFER_STALLED;
+    else
+        *offer = reference_in(piece.payload);
+    *label = piece.label;
+    inbox_take(channel, writer, &piece);
+    return piece.label & LABEL_LAST ? TRANSFER_DONE : TRANSFER_MOVED;
 }
 
 transfer_state_t channel_receive(channel_t *channel, transfer_t *transfer)
 {
     peer_t *writer = &channel->peers[*transfer->peers];
-    piece_t piece;
 
     if (!transfer->offered && !transfer->answer) {
-        if (!inbox_find(writer, transfer->key, &piece))
-            return TRANSFER_STALLED;
-        if (label_kind(piece.label) < CELL_OFFER) {
-            read_chunk(writer, &piece, transfer);
-            inbox_take(channel, writer, &piece);
-            return piece.label & LABEL_LAST ? TRANSFER_DONE : TRANSFER_MOVED;
-        }
+        label_t label = label_of(CELL_INLINE, 0);
+        reference_t offer = {0};
 
-        /* The call's own next offer should go out first, or the peer would idle meanwhile. */
-        if (inbox_find(writer, transfer->key | KEY_OF_ANSWER, &(piece_t){0}))
-            return TRANSFER_STALLED;
-
-        reference_t offer = reference_in(piece.payload);
-        inbox_take(channel, writer, &piece);
-        offer_accept(channel, writer, offer, piece.label, transfer);
+        side_lock(channel, &channel->receiving);
+        transfer_state_t state = take_piece(channel, writer, transfer, &label, &offer);
+        side_unlock(channel, &channel->receiving);
+        if (label_kind(label) < CELL_OFFER)
+            return state;
+        offer_accept(channel, writer, offer, label, transfer);
     }
     if (transfer->helped && !offer_finish(channel, writer, transfer))
         return TRANSFER_STALLED;

@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "core/base/clock.h"
 #include "core/base/numbers.h"
 #include "core/shm/inbox.h"
@@ -38,18 +40,19 @@ static void fill_ring(channel_t *channel, char *payload, transfer_t *transfer, s
         } else if (transfer->bytes > LONGEST_BOUNCED && any_stores_do) {
             transfer->stream(transfer->context, payload + at, part);
         } else {
-            transfer->stream(transfer->context, channel->bounce, part);
-            store_tuner_write(tuner, advice, payload + at, channel->bounce, part);
+            transfer->stream(transfer->context, channel->sending.bounce, part);
+            store_tuner_write(tuner, advice, payload + at, channel->sending.bounce, part);
         }
     }
 }
 
 static void send_in_cells(channel_t *channel, transfer_t *transfer, size_t bytes)
 {
-    const char *payload = transfer->data ? transfer->data + transfer->done : channel->bounce;
+    const char *payload =
+        transfer->data ? transfer->data + transfer->done : channel->sending.bounce;
 
     if (!transfer->data && bytes > 0)
-        transfer->stream(transfer->context, channel->bounce, bytes);
+        transfer->stream(transfer->context, channel->sending.bounce, bytes);
     transfer->done += bytes;
 
     label_t label =
@@ -83,33 +86,84 @@ static void send_in_ring(channel_t *channel, transfer_t *transfer, char *payload
         store_tuner_expect(&channel->store_tuner, ring_next(channel, bytes), bytes);
 }
 
-/* A ring that only others hold may stay full for long, so the message then makes do with cells. */
+/* Those of the readers whose mailbox is full. */
+static uint32_t full_readers(channel_t *channel, const transfer_t *transfer)
+{
+    uint32_t full = 0;
+
+    for (uint32_t left = transfer->unserved; left; left &= left - 1)
+        full |= outbox_has_room(channel, first_of(channel, transfer, left)) ? 0 : left & -left;
+    return full;
+}
+
+/* A message of several chunks is one that Open MPI would not have sent ahead either. */
+static bool is_throttled(channel_t *channel, const transfer_t *transfer)
+{
+    bool throttled = false, may_go_on = transfer->bytes <= channel->geometry.chunk;
+
+    for (uint32_t left = transfer->unserved; left; left &= left - 1)
+        throttled |= outbox_is_throttled(channel, first_of(channel, transfer, left), transfer->key,
+                                         may_go_on);
+    return throttled;
+}
+
+static void charge_throttles(channel_t *channel, const transfer_t *transfer, size_t bytes)
+{
+    for (uint32_t left = transfer->unserved; left; left &= left - 1) {
+        peer_t *reader = first_of(channel, transfer, left);
+
+        if (!outbox_is_welcome(reader, transfer->key))
+            throttle_charge(&reader->throttle, 1, bytes, clock_nanoseconds());
+    }
+}
+
+/* A ring that only others hold may stay full for long, so a message then makes do with cells. */
+static bool waits_for_ring(channel_t *channel, transfer_t *transfer)
+{
+    uint32_t holding = 0;
+
+    for (uint32_t left = transfer->unserved; left; left &= left - 1)
+        holding |= first_of(channel, transfer, left)->blocks_held ? left & -left : 0;
+    if (holding) {
+        stall(channel, transfer, holding);
+        return true;
+    }
+    channel->ring.stuck = channel->ring.stuck || transfer_is_overdue(transfer);
+    return !channel->ring.stuck;
+}
+
+static transfer_state_t send_failure(channel_t *channel, const transfer_t *transfer)
+{
+    for (uint32_t left = transfer->unserved; left; left &= left - 1)
+        outbox_post(first_of(channel, transfer, left), transfer->key,
+                    label_of(CELL_INLINE, 0) | LABEL_LAST | LABEL_FAILED, NULL, 0);
+    return TRANSFER_DONE;
+}
+
 static transfer_state_t send_chunk(channel_t *channel, transfer_t *transfer)
 {
     size_t bytes = min_size(transfer->bytes - transfer->done, channel->geometry.chunk);
     size_t room = geometry_cell_room(&channel->geometry);
-    uint32_t full = 0, holding = 0;
+    uint32_t full = full_readers(channel, transfer);
 
-    for (uint32_t left = transfer->unserved; left; left &= left - 1)
-        full |= outbox_has_room(channel, first_of(channel, transfer, left)) ? 0 : left & -left;
     if (full)
         return stall(channel, transfer, full);
+    if (transfer->failed)
+        return send_failure(channel, transfer);
+    if (is_throttled(channel, transfer))
+        return TRANSFER_STALLED;
 
-    char *payload = bytes > room ? ring_take(channel, bytes) : NULL;
-    if (bytes > room && !payload && !transfer->starved) {
-        for (uint32_t left = transfer->unserved; left; left &= left - 1)
-            holding |= first_of(channel, transfer, left)->blocks_held ? left & -left : 0;
-        if (holding)
-            return stall(channel, transfer, holding);
-        if (!transfer_is_overdue(transfer))
-            return TRANSFER_STALLED;
-    }
-    transfer->starved = !payload;
+    char *payload =
+        bytes > room ? ring_take(channel, bytes, transfer->peers, transfer->peer_count) : NULL;
+    if (bytes > room && !payload && waits_for_ring(channel, transfer))
+        return TRANSFER_STALLED;
+    bytes = payload ? bytes : min_size(bytes, room);
     transfer->stalled_since = 0;
+    charge_throttles(channel, transfer, bytes);
     if (payload)
         send_in_ring(channel, transfer, payload, bytes);
     else
-        send_in_cells(channel, transfer, min_size(bytes, room));
+        send_in_cells(channel, transfer, bytes);
     return transfer->done == transfer->bytes ? TRANSFER_DONE : TRANSFER_MOVED;
 }
 
@@ -117,7 +171,8 @@ static bool should_offer(channel_t *channel, transfer_t *transfer)
 {
     bool is_short = transfer->bytes <= channel->geometry.chunk;
 
-    if (transfer->mode == COPY_TWICE || !transfer->data || (is_short && !transfer->even_short))
+    if (transfer->mode == COPY_TWICE || !transfer->data || transfer->failed ||
+        (is_short && !transfer->even_short))
         return false;
     for (int i = 0; i < transfer->peer_count; i++)
         if (!offer_is_possible(channel, &channel->peers[transfer->peers[i]]))
@@ -126,45 +181,53 @@ static bool should_offer(channel_t *channel, transfer_t *transfer)
         return true;
 
     peer_t *peer = &channel->peers[*transfer->peers];
+    side_lock(channel, &channel->sending);
     advice_t advice = copy_tuner_advise(&peer->copy_tuner, peer->ours->paces, peer->theirs->paces,
                                         transfer->bytes, transfer->mode == COPY_HALVES);
+    side_unlock(channel, &channel->sending);
     transfer->timed = advice.timed;
     return advice.direct;
 }
 
 static bool ask(channel_t *channel, transfer_t *transfer, uint32_t reader)
 {
-    reference_t offer = {.address = transfer->offered ? transfer->data : NULL,
-                         .bytes = transfer->bytes};
+    reference_t offer = {.address = transfer->data, .bytes = transfer->bytes};
     cell_kind_t kind = transfer->mode == COPY_HALVES ? CELL_OFFER_HALVES : CELL_OFFER;
     peer_t *peer = first_of(channel, transfer, reader);
 
-    if (!outbox_has_room(channel, peer))
-        return false;
-    outbox_post(peer, transfer->key,
-                label_of(kind, sizeof offer) | (transfer->timed ? LABEL_TIMED : 0), &offer,
-                sizeof offer);
-    transfer->to_ask ^= reader;
-    transfer->asked |= reader;
-    return true;
+    side_lock(channel, &channel->sending);
+
+    bool has_room = outbox_has_room(channel, peer);
+    if (has_room) {
+        outbox_post(peer, transfer->key,
+                    label_of(kind, sizeof offer) | (transfer->timed ? LABEL_TIMED : 0), &offer,
+                    sizeof offer);
+        transfer->to_ask ^= reader;
+        transfer->asked |= reader;
+    }
+    side_unlock(channel, &channel->sending);
+    return has_room;
 }
 
 static bool hear_answer(channel_t *channel, transfer_t *transfer, uint32_t reader)
 {
     peer_t *peer = first_of(channel, transfer, reader);
+    answer_t answer = ANSWER_NONE;
     piece_t piece;
 
-    if (!inbox_find(peer, transfer->key | KEY_OF_ANSWER, &piece))
-        return offer_help(peer);
-    if (*piece.payload == ANSWER_COPIED) {
-        transfer->unserved ^= reader;
-    } else {
-        transfer->listening |= reader;
-        transfer->refused |= transfer->offered;
-        peer->refused |= transfer->offered;
+    side_lock(channel, &channel->receiving);
+    if (inbox_find(channel, peer, transfer->key | KEY_OF_ANSWER, &piece)) {
+        answer = (answer_t)*piece.payload;
+        inbox_take(channel, peer, &piece);
     }
+    side_unlock(channel, &channel->receiving);
+    if (answer == ANSWER_NONE)
+        return offer_help(peer);
+    if (answer == ANSWER_COPIED)
+        transfer->unserved ^= reader;
+    else
+        transfer->refused = peer->refused = true;
     transfer->asked ^= reader;
-    inbox_take(channel, peer, &piece);
     return true;
 }
 
@@ -185,41 +248,35 @@ static transfer_state_t negotiate(channel_t *channel, transfer_t *transfer)
     return transfer->to_ask ? stall(channel, transfer, transfer->to_ask) : TRANSFER_STALLED;
 }
 
-static uint32_t crowded_readers(channel_t *channel, const transfer_t *transfer)
-{
-    uint32_t crowded = 0;
-
-    if (transfer->eager || !channel_is_crowded(channel))
-        return 0;
-    for (uint32_t left = transfer->unserved & ~transfer->listening; left; left &= left - 1)
-        crowded |= first_of(channel, transfer, left)->crowded ? left & -left : 0;
-    return crowded;
-}
-
 transfer_state_t channel_send(channel_t *channel, transfer_t *transfer)
 {
     if (!transfer->begun) {
+        assert(transfer->peer_count > 0 && transfer->peer_count <= MOST_READERS);
         transfer->begun = true;
         transfer->unserved = UINT32_MAX >> (MOST_READERS - transfer->peer_count);
         transfer->offered = should_offer(channel, transfer);
         transfer->to_ask = transfer->offered ? transfer->unserved : 0;
     }
-    if (!transfer->to_ask && !transfer->asked)
-        transfer->to_ask = crowded_readers(channel, transfer);
-    return transfer->to_ask || transfer->asked ? negotiate(channel, transfer)
-                                               : send_chunk(channel, transfer);
+    if (transfer->to_ask || transfer->asked)
+        return negotiate(channel, transfer);
+    side_lock(channel, &channel->sending);
+
+    transfer_state_t state = send_chunk(channel, transfer);
+    side_unlock(channel, &channel->sending);
+    return state;
 }
 
-static __attribute__((noinline)) bool put_in_ring(channel_t *channel, peer_t *reader,
-                                                  message_key_t key, const char *data, size_t bytes)
+static __attribute__((noinline)) bool put_in_ring(channel_t *channel, int reader, message_key_t key,
+                                                  const char *data, size_t bytes)
 {
     store_tuner_t *tuner = &channel->store_tuner;
-    char *payload = ring_take(channel, bytes);
+    char *payload = ring_take(channel, bytes, &reader, 1);
 
     if (!payload)
         return false;
     store_tuner_write(tuner, store_tuner_advise(tuner, bytes), payload, data, bytes);
-    outbox_post_from_ring(channel, reader, key, label_of(CELL_RING, bytes) | LABEL_LAST, payload);
+    outbox_post_from_ring(channel, &channel->peers[reader], key,
+                          label_of(CELL_RING, bytes) | LABEL_LAST, payload);
     store_tuner_expect(tuner, ring_next(channel, bytes), bytes);
     return true;
 }
@@ -228,10 +285,13 @@ bool channel_put(channel_t *channel, int reader, message_key_t key, const char *
 {
     peer_t *peer = &channel->peers[reader];
 
-    if (!outbox_has_room(channel, peer))
-        return false;
-    if (bytes > cell_room(&peer->out))
-        return put_in_ring(channel, peer, key, data, bytes);
-    outbox_post(peer, key, label_of(CELL_INLINE, bytes) | LABEL_LAST, data, bytes);
-    return true;
+    side_lock(channel, &channel->sending);
+
+    bool sent = outbox_has_room(channel, peer) && outbox_is_welcome(peer, key);
+    if (sent && bytes > cell_room(&peer->out))
+        sent = put_in_ring(channel, reader, key, data, bytes);
+    else if (sent)
+        outbox_post(peer, key, label_of(CELL_INLINE, bytes) | LABEL_LAST, data, bytes);
+    side_unlock(channel, &channel->sending);
+    return sent;
 }

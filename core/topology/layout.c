@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/base/memory.h"
+
 layout_t layout_in_runs(int size, int per_node)
 {
     int widest = max_int(min_int(per_node, size), 1);
@@ -14,7 +16,8 @@ layout_t layout_in_runs(int size, int per_node)
 static bool number_nodes(layout_t *layout, const uint64_t *keys)
 {
     size_t mask = ((size_t)2 << ceil_log2((size_t)layout->size)) - 1;
-    int *seen = calloc(mask + 1, sizeof *seen); /* by a key's hash, its lowest rank plus one */
+    int *seen =
+        memory_calloc((mask + 1) * sizeof *seen); /* by a key's hash, its lowest rank plus one */
 
     if (!seen)
         return false;
@@ -55,7 +58,7 @@ static void assign_positions(layout_t *layout, const int *order)
 bool layout_in_order(layout_t *layout, const uint64_t *keys, const int *order, int size)
 {
     size_t count = (size_t)size;
-    int *tables = calloc(4 * count + 1, sizeof *tables);
+    int *tables = memory_calloc((4 * count + 1) * sizeof *tables);
 
     if (!tables)
         return false;

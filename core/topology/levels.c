@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/base/memory.h"
+
 struct levels {
     int count;
     const char *names[MOST_LEVELS];
@@ -125,9 +127,9 @@ static bool divide_nodes(layout_t *layout, const location_t *locations, const ui
 {
     int size = layout->size;
     bool fine_caches = caches_are_finer(locations, size);
-    place_t *places = malloc((size_t)size * sizeof *places);
-    int *order = malloc((size_t)size * sizeof *order);
-    struct levels *levels = calloc(1, sizeof *levels + (size_t)size);
+    place_t *places = memory_malloc((size_t)size * sizeof *places);
+    int *order = memory_malloc((size_t)size * sizeof *order);
+    struct levels *levels = memory_calloc(sizeof *levels + (size_t)size);
     bool made = places && order && levels;
 
     if (made && sort_places(places, layout, locations, fine_caches)) {
@@ -158,7 +160,7 @@ bool layout_from_locations(layout_t *layout, const location_t *locations, int si
         return true;
     }
 
-    uint64_t *keys = malloc((size_t)size * sizeof *keys);
+    uint64_t *keys = memory_malloc((size_t)size * sizeof *keys);
     for (int rank = 0; keys && rank < size; rank++)
         keys[rank] = locations[rank].node;
 

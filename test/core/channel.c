@@ -6,12 +6,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/base/throttle.h"
 #include "core/shm/channel.h"
 #include "core/shm/mapping.h"
 #include "test/core/harness.h"
 #include "test/core/one_address.h"
 
 enum { MOST_MEMBERS = 256, RING = 16 << 10, CHUNK = 2 << 10, LARGE = 5 * RING + 1 };
+enum { MOST_HELD = RING / 4 * 3 }; /* by one reader */
 enum { READABLE = 2 * RING + 4096 };
 
 /* Up to about this size, a message travels in the mailbox itself. */
@@ -253,7 +255,7 @@ TEST(a_writer_runs_ahead_of_its_slowest_reader_by_a_bounded_amount)
         node_t node = node_open(3, -1);
 
         assert_int_equal(share_until_stalled(&node, bytes),
-                         min_size(node.geometry.cells, RING / bytes));
+                         min_size(node.geometry.cells, MOST_HELD / bytes));
         for (int reader = 1; reader <= 2; reader++) {
             transfer_t in = message_with(0, COPY_TWICE, bytes);
 
@@ -274,27 +276,155 @@ static void persist(const node_t *node, end_t *out, end_t *other_out, end_t *in,
                (other_out && end_advance(other_out, node->ends[0])) |
                (in && end_advance(in, node->ends[reader])))
             idle = 0;
-        channel_make_room(node->ends[reader]);
+        assert_true(channel_make_room(node->ends[reader]));
         usleep(600);
     }
 }
 
-TEST(a_reader_that_holds_the_whole_ring_stops_no_other)
+/* `take_turns` gives up at the first stall of both ends, so no time passes in it. */
+TEST(an_absent_reader_never_keeps_the_ring_from_another)
 {
     node_t node = node_open(3, -1);
-    end_t held, out, in;
+    end_t held, in;
 
-    end_open(&held, true, message_with(1, COPY_TWICE, LARGE), false, 1);
-    persist(&node, &held, NULL, NULL, 2);
-    assert_int_equal(held.transfer.done, RING);
-    end_open(&out, true, message_with(2, COPY_TWICE, LARGE), true, 2);
-    end_open(&in, false, message_with(0, COPY_TWICE, LARGE), false, 0);
-    persist(&node, &out, NULL, &in, 2);
-    assert_true(end_close(&out, 2, LARGE) && end_close(&in, 2, LARGE));
+    end_open(&held, true, message_with(2, COPY_TWICE, LARGE), false, 1);
+    while (end_advance(&held, node.ends[0]))
+        continue;
+    assert_int_equal(held.transfer.done, MOST_HELD);
+    pass(&node, COPY_TWICE, LARGE, LARGE);
 
     end_open(&in, false, message_with(0, COPY_TWICE, LARGE), false, 0);
-    take_turns(&node, &held, &in);
+    persist(&node, &held, NULL, &in, 2);
     assert_true(end_close(&held, 1, LARGE) && end_close(&in, 1, LARGE));
+    node_close(&node);
+}
+
+TEST(a_ring_that_many_absent_readers_hold_is_done_without)
+{
+    enum { ABSENT = 4 };
+    node_t node = node_open(2 + ABSENT, -1);
+    end_t held[ABSENT], out, in;
+    size_t done = 0;
+
+    for (int i = 0; i < ABSENT; i++) {
+        end_open(&held[i], true, message_with(2 + i, COPY_TWICE, LARGE), false, 1);
+        while (end_advance(&held[i], node.ends[0]))
+            continue;
+        done += held[i].transfer.done;
+    }
+    assert_true(done >= RING);
+    end_open(&out, true, message_with(1, COPY_TWICE, LARGE), true, 2);
+    end_open(&in, false, message_with(0, COPY_TWICE, LARGE), false, 0);
+    persist(&node, &out, NULL, &in, 1);
+    assert_true(end_close(&out, 2, LARGE) && end_close(&in, 2, LARGE));
+    pass(&node, COPY_TWICE, LARGE, LARGE);
+    for (int i = 0; i < ABSENT; i++)
+        assert_true(end_close(&held[i], 1, LARGE));
+    node_close(&node);
+}
+
+static bool send_byte(const node_t *node, message_key_t key)
+{
+    transfer_t out = message_with(1, COPY_TWICE, 1);
+
+    out.key = key;
+    out.data = (char[]){0};
+    return channel_send(node->ends[0], &out) == TRANSFER_DONE;
+}
+
+static bool receive_byte(const node_t *node, message_key_t key)
+{
+    transfer_t in = message_with(0, COPY_TWICE, 1);
+
+    in.key = key;
+    in.data = (char[]){0};
+    return channel_receive(node->ends[1], &in) == TRANSFER_DONE;
+}
+
+TEST(a_cell_that_nobody_takes_holds_up_no_other)
+{
+    node_t node = node_open(2, -1);
+
+    assert_true(send_byte(&node, 1));
+    for (uint32_t i = 0; i < 3 * node.geometry.cells; i++)
+        pass(&node, COPY_TWICE, CHUNK, CHUNK);
+    assert_true(receive_byte(&node, 1));
+    node_close(&node);
+}
+
+static int announcements;
+
+static bool expect_key_1(message_key_t key, bool fresh)
+{
+    announcements += key == 1 && fresh;
+    return key == 1;
+}
+
+/* One that is left in the mailbox can still be peeked at. */
+TEST(a_search_announces_each_cell_that_it_passes_once)
+{
+    node_t node = node_open(2, -1);
+    const char *payload;
+
+    channel_on_arrival(node.ends[1], expect_key_1);
+    assert_true(send_byte(&node, 1) && send_byte(&node, 2));
+    assert_false(receive_byte(&node, 3) || receive_byte(&node, 3));
+    assert_true(receive_byte(&node, 2));
+    assert_int_equal(announcements, 1);
+    assert_int_equal(channel_peek(node.ends[1], 0, 1, 1, &payload), ARRIVAL_HERE);
+    channel_pop(node.ends[1], 0);
+    node_close(&node);
+}
+
+/* The reader keeps looking for another key. */
+TEST(a_crowded_reader_slows_a_writer_of_short_messages_and_never_stops_it)
+{
+    node_t node = node_open(2, -1);
+    int sent = 0;
+
+    for (; send_byte(&node, 1); sent++) {
+        assert_false(receive_byte(&node, 2));
+        assert_true(sent < 100000);
+    }
+    assert_true(send_byte(&node, 2) && receive_byte(&node, 2));
+    for (int end = sent + 200; sent < end; usleep(100)) {
+        sent += send_byte(&node, 1);
+        assert_false(receive_byte(&node, 2));
+    }
+    for (; sent > 0; sent--)
+        assert_true(receive_byte(&node, 1));
+    assert_true(send_byte(&node, 1) && send_byte(&node, 1));
+    node_close(&node);
+}
+
+TEST(a_throttle_waits_ever_longer_for_a_receiver_that_is_only_slow)
+{
+    throttle_t throttle = {0};
+    uint64_t now = 1;
+
+    for (uint32_t taken = 0; taken < 4; taken++) {
+        uint64_t patience = (uint64_t)THROTTLE_PATIENCE << taken;
+
+        assert_false(throttle_allows(&throttle, taken, now));
+        assert_false(throttle_allows(&throttle, taken, now + patience - 1));
+        assert_true(throttle_allows(&throttle, taken, now += patience));
+        throttle_charge(&throttle, 1, 0, now);
+        assert_false(throttle_allows(&throttle, taken, now + THROTTLE_PER_MESSAGE - 1));
+        assert_true(throttle_allows(&throttle, taken, now += THROTTLE_PER_MESSAGE));
+    }
+}
+
+TEST(a_failed_send_says_so_and_the_next_is_whole)
+{
+    node_t node = node_open(2, -1);
+    end_t out, in;
+
+    end_open(&out, true, message_with(1, COPY_ONCE, LARGE), false, 1);
+    end_open(&in, false, message_with(0, COPY_ONCE, LARGE), false, 0);
+    out.transfer.failed = true;
+    take_turns(&node, &out, &in);
+    assert_true(in.transfer.failed && end_close(&in, 1, 0) && end_close(&out, 1, LARGE));
+    pass(&node, COPY_TWICE, LARGE, LARGE);
     node_close(&node);
 }
 
@@ -309,7 +439,6 @@ TEST(a_message_passes_one_that_is_not_wanted_yet_and_little_of_that_is_kept)
     end_open(&in, false, message_with(0, COPY_TWICE, LARGE), false, 0);
     out.transfer.key = in.transfer.key = 1;
     persist(&node, &unwanted, NULL, NULL, 1);
-    assert_true(channel_is_crowded(node.ends[0]));
     persist(&node, &unwanted, &out, &in, 1);
     assert_true(end_close(&out, 2, LARGE) && end_close(&in, 2, LARGE));
     assert_in_range(unwanted.transfer.done, RING, HUGE / 4);
@@ -317,7 +446,6 @@ TEST(a_message_passes_one_that_is_not_wanted_yet_and_little_of_that_is_kept)
     end_open(&in, false, message_with(0, COPY_TWICE, HUGE), false, 0);
     take_turns(&node, &unwanted, &in);
     assert_true(end_close(&unwanted, 1, HUGE) && end_close(&in, 1, HUGE));
-    assert_false(channel_is_crowded(node.ends[0]));
     node_close(&node);
 }
 
@@ -352,6 +480,7 @@ typedef struct {
     const round_t *rounds;
     int count, member;
     int failed_round;
+    message_key_t first_key;
 } player_t;
 
 /* Sleeps rather than yields: on a busy machine every yield gives away a whole time slice. */
@@ -383,8 +512,8 @@ static bool play_round(const player_t *player, round_t round)
     int from = shares ? round.root : (self + members - round.distance) % members;
     uint64_t own = scramble(round.salt + (uint64_t)self) >> 1;
     uint64_t theirs = scramble(round.salt + (uint64_t)from) >> 1;
-    transfer_t transfer = {round.salt % 3, readers, shares ? count : 1, round.mode,
-                           .bytes = round.bytes};
+    transfer_t transfer = {player->first_key + round.salt % 3, readers, shares ? count : 1,
+                           round.mode, .bytes = round.bytes};
     end_t out, in;
 
     for (int i = 0; i < count; i++)
@@ -426,7 +555,8 @@ static bool single_copy_works(void)
     return works;
 }
 
-static void play_rounds(const node_t *node, int count, size_t largest)
+/* Each member has so many threads, which play the same rounds with keys of their own. */
+static void play_rounds(const node_t *node, int threads_each, int count, size_t largest)
 {
     const size_t bounds[] = {8, SMALL, SMALL, CHUNK, CHUNK, 3 * (size_t)CHUNK, largest};
     int members = node->geometry.members, modes = single_copy_works() ? COPY_HALVES + 1 : 1;
@@ -441,14 +571,14 @@ static void play_rounds(const node_t *node, int count, size_t largest)
         rounds[i].mode = (copy_mode_t)random_int(modes);
         rounds[i].salt = random_below(SIZE_MAX);
     }
-    for (int i = 0; i < members; i++) {
-        players[i] = (player_t){node, rounds, count, i, 0};
+    for (int i = 0; i < members * threads_each; i++) {
+        players[i] = (player_t){node, rounds, count, i % members, 0, 3 * (uint64_t)(i / members)};
         assert_int_equal(pthread_create(&threads[i], NULL, play, &players[i]), 0);
     }
-    for (int i = 0; i < members; i++)
+    for (int i = 0; i < members * threads_each; i++)
         pthread_join(threads[i], NULL);
     test_free(rounds);
-    for (int i = 0; i < members; i++)
+    for (int i = 0; i < members * threads_each; i++)
         assert_int_equal(players[i].failed_round, 0);
 }
 
@@ -457,16 +587,26 @@ TEST(mixed_traffic_arrives_whole_and_in_order)
     for (int members = 2; members <= 5; members++) {
         node_t node = node_open(members, 3);
 
-        play_rounds(&node, 400, LARGE);
+        play_rounds(&node, 1, 400, LARGE);
         node_close(&node);
     }
+}
+
+TEST(threads_share_an_end)
+{
+    node_t node = node_open(3, -1);
+
+    for (int i = 0; i < 3; i++)
+        channel_allow_threads(node.ends[i]);
+    play_rounds(&node, 3, 300, LARGE);
+    node_close(&node);
 }
 
 TEST(a_node_may_have_256_members)
 {
     node_t node = node_open(MOST_MEMBERS, 3);
 
-    play_rounds(&node, 30, RING + CHUNK);
+    play_rounds(&node, 1, 30, RING + CHUNK);
     node_close(&node);
 }
 
@@ -500,7 +640,14 @@ int main(void)
         cmocka_unit_test(a_large_message_is_offered_only_if_both_ends_allow_it),
         cmocka_unit_test(a_message_that_is_too_long_is_cut_and_the_next_is_whole),
         cmocka_unit_test(after_a_refusal_the_ring_brings_the_rest),
-        cmocka_unit_test(a_reader_that_holds_the_whole_ring_stops_no_other),
+        cmocka_unit_test(an_absent_reader_never_keeps_the_ring_from_another),
+        cmocka_unit_test(a_ring_that_many_absent_readers_hold_is_done_without),
+        cmocka_unit_test(a_cell_that_nobody_takes_holds_up_no_other),
+        cmocka_unit_test(a_search_announces_each_cell_that_it_passes_once),
+        cmocka_unit_test(a_crowded_reader_slows_a_writer_of_short_messages_and_never_stops_it),
+        cmocka_unit_test(a_throttle_waits_ever_longer_for_a_receiver_that_is_only_slow),
+        cmocka_unit_test(a_failed_send_says_so_and_the_next_is_whole),
+        cmocka_unit_test(threads_share_an_end),
         cmocka_unit_test(a_message_passes_one_that_is_not_wanted_yet_and_little_of_that_is_kept),
         cmocka_unit_test(two_members_are_linked_only_if_each_has_mapped_the_other),
         cmocka_unit_test(an_offer_from_a_mapped_heap_is_read_through_the_mapping),

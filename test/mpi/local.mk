@@ -54,6 +54,7 @@ test_mpi_directed_SOURCES = \
 	test/mpi/cases/arguments.c \
 	test/mpi/cases/callers.c \
 	test/mpi/cases/communicators.c \
+	test/mpi/cases/contract.c \
 	test/mpi/cases/device.c \
 	test/mpi/cases/faults.c \
 	test/mpi/cases/huge.c \
@@ -63,6 +64,7 @@ test_mpi_directed_SOURCES = \
 	test/mpi/cases/repeats.c \
 	test/mpi/cases/requests.c \
 	test/mpi/cases/settings.c \
+	test/mpi/cases/tags.c \
 	test/mpi/cases/types.c
 test_mpi_directed_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
 test_mpi_directed_LDADD = $(mpi_test_libraries) $(OMPI_LIBS) -lpthread

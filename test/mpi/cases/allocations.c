@@ -15,7 +15,8 @@ static void repeat(trial_t *trial, int times)
     }
 }
 
-/* A persistent request gets no time to settle. The pool, which all calls share, may still grow now
+/* A persistent request gets no time to settle, but between groups its first start tells tags.
+ * The pool, which all calls share, may still grow now
  * and then, since timing decides how much of it is in use at once. */
 CASE(steady, a_loop_of_calls_or_starts_allocates_nothing)
 {
@@ -29,7 +30,7 @@ CASE(steady, a_loop_of_calls_or_starts_allocates_nothing)
         recipe.ragged = true;
 
         trial_t trial = prepare(&testbed, recipe);
-        repeat(&trial, recipe.form == PERSISTENT ? 0 : SETTLING_CALLS);
+        repeat(&trial, recipe.form == PERSISTENT ? testbed.inter : SETTLING_CALLS);
 
         heap_watch_t before = heap_watch;
         unsigned long long plans = counter("plans_built");
@@ -59,6 +60,12 @@ CASE(steady, a_persistent_start_uses_the_channel_at_once)
     }
 }
 
+static bool on_any_rank(bool condition)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &condition, 1, MPI_C_BOOL, MPI_LOR, MPI_COMM_WORLD);
+    return condition;
+}
+
 /* Makes a communicator and one call. Returns whether an allocation failed on the way. */
 static bool fails_somewhere_new(bool inter, recipe_t recipe)
 {
@@ -74,13 +81,11 @@ static bool fails_somewhere_new(bool inter, recipe_t recipe)
     heap_watch.failing = false;
     if (class == MPI_SUCCESS)
         EXPECT(trial_is_right(&trial) && counter("%s_calls", form_name(recipe.form)) > served);
-    else
-        EXPECT(class == MPI_ERR_NO_MEM && heap_watch.failures > failures);
     trial_free(&trial);
     MPI_Comm_free(&testbed.comm);
 
-    bool failed = heap_watch.failures > failures;
-    MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_C_BOOL, MPI_LOR, MPI_COMM_WORLD);
+    bool failed = on_any_rank(heap_watch.failures > failures);
+    EXPECT(class == MPI_SUCCESS || (class == MPI_ERR_NO_MEM && failed));
     return failed;
 }
 
@@ -95,8 +100,8 @@ static bool is_symmetric(recipe_t recipe)
            (row->partners == PARTNERS_ALL || row->partners == PARTNERS_NEIGHBOURS);
 }
 
-/* A rank that fails alone leaves its peer waiting, as MPI allows. So this is for 2 ranks, and for
- * calls in which both do the same, and fail alike. */
+/* Even the reserve is gone here. A rank that then has no memory for a plan cannot know whom to
+ * tell, so this is for 2 ranks, and for calls in which both do the same, and fail alike. */
 CASE(exhaustion, a_call_without_memory_is_an_error)
 {
     heap_watch_begin();
@@ -156,4 +161,66 @@ CASE(exhaustion, calls_fail_on_a_communicator_made_without_memory)
         MPI_Comm_free(&comm);
     } while (heap_watch.failures > failures);
     EXPECT(refusals >= FORM_COUNT);
+}
+
+/* Returns whether the victim made so many allocations. */
+static bool survives_failure(bool inter, recipe_t recipe, int victim, size_t allocation)
+{
+    size_t failures = heap_watch.failures;
+    testbed_t testbed = fresh_testbed(inter);
+
+    heap_watch.countdown = world.rank == victim ? allocation : 0;
+    run(&testbed, recipe);
+    heap_watch.countdown = 0;
+    MPI_Comm_free(&testbed.comm);
+    return on_any_rank(heap_watch.failures > failures);
+}
+
+CASE(scarcity, the_reserve_makes_up_for_each_allocation_in_turn)
+{
+    heap_watch_begin();
+    for (int i = 0; i < 2 * TABLE; i++) {
+        recipe_t recipe = table_recipe(i, TYPES_ANY, (size_t)8 << rng_between(&rng, 0, 14));
+        int victim = rng_between(&rng, 0, world.size - 1);
+        size_t allocation = 1;
+
+        while (survives_failure(i >= TABLE, recipe, victim, allocation))
+            allocation++;
+        EXPECT(allocation > 1);
+    }
+}
+
+/* Returns whether the call failed on any rank. */
+static bool is_right_or_an_error(const testbed_t *testbed, recipe_t recipe)
+{
+    trial_t trial = trial_create(testbed, recipe);
+    int class = attempt(&trial);
+
+    EXPECT(class == MPI_ERR_NO_MEM || (class == MPI_SUCCESS && trial_is_right(&trial)));
+    trial_free(&trial);
+    return on_any_rank(class != MPI_SUCCESS);
+}
+
+/* One rank has no scratch or staging at first, and then a little. This must be a job's first case,
+ * since the pool keeps what it gets. All calls use one communicator, and so must stay in step. */
+CASE(starvation, a_call_without_scratch_is_right_or_an_error_on_each_rank)
+{
+    int victim = rng_between(&rng, 0, world.size - 1), errors = 0;
+
+    heap_watch_begin();
+    for (int pass = 0; pass < 4; pass++) {
+        testbed_t testbed = fresh_testbed(pass % 2);
+
+        return_errors(testbed.comm);
+        heap_watch.pool_limit = world.rank != victim ? 0 : pass < 2 ? 1 : 700 * KIB;
+        for (int i = 0; i < TABLE; i++) {
+            size_t bytes = (size_t[]){100, 5000, 700 * KIB}[(i + i / OPERATIONS) % 3];
+
+            errors += is_right_or_an_error(&testbed, table_recipe(i, TYPES_ANY, bytes));
+        }
+        heap_watch.pool_limit = 0;
+        run(&testbed, table_recipe(OP_ALLTOALL, TYPES_BYTES, 8));
+        MPI_Comm_free(&testbed.comm);
+    }
+    EXPECT(errors >= 10);
 }

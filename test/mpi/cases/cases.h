@@ -18,7 +18,7 @@ typedef struct {
         &(const case_t){#group, #name, name};                                                      \
     static void name(void)
 
-/* The persistent requests that fit on a communicator with the least coll_newcoll_tag_count. */
+/* So many requests at once still fit a PML with few tags: see tags.c. */
 enum { FEW_PERSISTENT = 6 };
 
 extern testbed_t world;

@@ -13,7 +13,10 @@
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 #define CALLER __builtin_return_address(0)
 
-enum { MOST_RANGES = 8, MOST_BLOCKS = 4096, FRAMES = 8 };
+enum { MOST_RANGES = 8, MOST_BLOCKS = 4096, FRAMES = 12, PLACE_FRAMES = 4 };
+
+/* What the engine notes of its own sends is no longer than this. */
+enum { SMALLEST_POOLED = 128 };
 
 heap_watch_t heap_watch;
 
@@ -23,7 +26,7 @@ static struct {
 } code[MOST_RANGES];
 static void *live[MOST_BLOCKS];
 static uint64_t failed[MOST_BLOCKS];
-static size_t code_count, live_count;
+static size_t code_count, live_count, failed_count;
 static void *(*next_realloc)(void *, size_t);
 static void *(*next_aligned_alloc)(size_t, size_t);
 static void (*next_free)(void *);
@@ -68,26 +71,42 @@ UNCHECKED static bool is_ours(const void *caller)
     return false;
 }
 
-/* One helper allocates for many callers, so the place is the caller and its own caller. */
-static bool must_fail(void *caller, size_t bytes)
+/* A few helpers allocate for many callers, so the place is several frames deep. */
+static bool is_new_place(void *caller, size_t bytes)
 {
-    void *frames[FRAMES + 1] = {0}, **frame = frames;
+    void *frames[FRAMES + PLACE_FRAMES] = {0}, **frame = frames;
 
-    heap_watch.allocations++;
-    if (!heap_watch.failing)
-        return false;
     backtrace(frames, FRAMES);
     while (*frame && *frame != caller)
         frame++;
-    EXPECT(*frame && heap_watch.failures < MOST_BLOCKS);
+    EXPECT(*frame && failed_count < MOST_BLOCKS);
 
-    uint64_t key = hash_bytes(HASH_SEED + bytes, frame, 2 * sizeof *frame);
-    for (size_t i = 0; i < heap_watch.failures; i++)
+    uint64_t key = hash_bytes(HASH_SEED + bytes, frame, PLACE_FRAMES * sizeof *frame);
+    for (size_t i = 0; i < failed_count; i++)
         if (failed[i] == key)
             return false;
-    failed[heap_watch.failures++] = key;
-    errno = ENOMEM;
+    failed[failed_count++] = key;
     return true;
+}
+
+static bool must_fail(void *caller, size_t bytes, bool pooled)
+{
+    static bool is_second_try;
+    static size_t pooled_bytes;
+    bool fails = heap_watch.countdown > 0 && --heap_watch.countdown == 0;
+
+    heap_watch.allocations++;
+    if (heap_watch.failing) {
+        fails = is_second_try || is_new_place(caller, bytes);
+        is_second_try = fails && !is_second_try;
+    }
+    if (pooled && heap_watch.pool_limit && bytes > SMALLEST_POOLED) {
+        fails = pooled_bytes + bytes > heap_watch.pool_limit;
+        pooled_bytes += fails ? 0 : bytes;
+    }
+    heap_watch.failures += fails;
+    errno = fails ? ENOMEM : errno;
+    return fails;
 }
 
 UNCHECKED static void forget(const void *block)
@@ -108,7 +127,7 @@ UNCHECKED static void *allocate(void *caller, void *old, size_t alignment, size_
         *(void **)&next_realloc = dlsym(RTLD_NEXT, "realloc");
     }
     heap_watch.aligned += ours && alignment;
-    if (ours && must_fail(caller, bytes))
+    if (ours && must_fail(caller, bytes, alignment))
         return NULL;
     forget(old);
 

@@ -10,7 +10,10 @@
 typedef struct {
     size_t allocations, failures;
     size_t aligned; /* of the allocations: those of the pool of scratch memory */
-    bool failing;   /* while set, an allocation fails if none like it, in place and size, has yet */
+    /* Ways to fail, each while it is set. */
+    bool failing;      /* one that has not failed before, in place and size, and its second try */
+    size_t countdown;  /* the one that brings this to 0, and not its second try */
+    size_t pool_limit; /* any that would take the pool past so many bytes */
 } heap_watch_t;
 
 extern heap_watch_t heap_watch;

@@ -179,3 +179,30 @@ CASE(memory, senders_never_bury_a_slow_root)
     send_to_a_slow_receiver(false, OP_REDUCE, BLOCKING);
     send_to_a_slow_receiver(true, OP_GATHER, BLOCKING);
 }
+
+static size_t heap_after_distinct_calls(const testbed_t *testbed, operation_t operation, int first,
+                                        int end)
+{
+    for (int i = first; i < end; i++)
+        run(testbed, (recipe_t){.seed = (uint64_t)i,
+                                .operation = operation,
+                                .types = TYPES_BYTES,
+                                .bytes = (size_t)i + 1});
+
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+/* The cache is full after the first tenth. */
+CASE(memory, calls_that_never_repeat_take_no_more_memory_at_ten_times_the_number)
+{
+    static const operation_t tried[] = {OP_ALLGATHER, OP_ALLTOALLV};
+
+    for (size_t i = 0; i < COUNT_OF(tried); i++) {
+        testbed_t testbed = fresh_testbed(false);
+        size_t before = heap_after_distinct_calls(&testbed, tried[i], 0, 1100);
+
+        EXPECT(heap_after_distinct_calls(&testbed, tried[i], 1100, 11000) < before + MIB);
+        MPI_Comm_free(&testbed.comm);
+    }
+}

@@ -42,3 +42,27 @@ CASE(repeats, a_call_comes_again_after_others_have_pushed_it_out)
     repeat(&trial);
     trial_free(&trial);
 }
+
+CASE(repeats, a_loop_of_outstanding_calls_builds_no_plan_after_its_first_round)
+{
+    enum { OUTSTANDING = 100 };
+    static trial_t trials[OUTSTANDING];
+    testbed_t testbed = fresh_testbed(false);
+    unsigned long long before = counter("plans_built"), plans = 0;
+
+    for (int i = 0; i < OUTSTANDING; i++)
+        trials[i] = prepare(&testbed, table_recipe(NONBLOCKING * OPERATIONS + i % OPERATIONS,
+                                                   i % 3 ? TYPES_BYTES : TYPES_STRIDED,
+                                                   8 + (size_t)i * (size_t)i * 8));
+    for (int round = 0; round < TIMES; round++) {
+        for (int i = 0; i < OUTSTANDING; i++)
+            start(&trials[i]);
+        for (int i = 0; i < OUTSTANDING; i++)
+            finish(&trials[i]);
+        plans = round == 0 ? counter("plans_built") : plans;
+    }
+    EXPECT(plans > before + OUTSTANDING / 2 && counter("plans_built") == plans);
+    for (int i = 0; i < OUTSTANDING; i++)
+        trial_free(&trials[i]);
+    MPI_Comm_free(&testbed.comm);
+}

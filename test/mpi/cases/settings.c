@@ -155,18 +155,14 @@ CASE(disagreement, on_the_info_key)
     MPI_Comm_free(&testbed.comm);
 }
 
-/* For coll_newcoll_tag_count=8. */
-CASE(settings, too_many_persistent_requests_are_refused)
+/* For coll_newcoll_check. Rank 1 is the careless one. */
+CASE(settings, a_send_buffer_changes_too_early)
 {
-    recipe_t recipe = {.operation = OP_ALLGATHER, .form = PERSISTENT, .bytes = 8};
-    trial_t live[FEW_PERSISTENT];
+    int own = 1, sum = 0;
+    MPI_Request request;
 
-    for (size_t i = 0; i < COUNT_OF(live); i++)
-        live[i] = prepare(&world, recipe);
-    expect_refusal(trial_create(&world, recipe), MPI_ERR_OTHER);
-    for (size_t i = 0; i < COUNT_OF(live); i++) {
-        start(&live[i]);
-        retire(&live[i]);
-        run(&world, recipe);
-    }
+    MPI_Iallreduce(&own, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD, &request);
+    own += world.rank == 1;
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    EXPECT(sum == world.size);
 }

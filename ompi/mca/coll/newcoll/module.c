@@ -60,6 +60,8 @@ newcoll_team_t *module_make_team(module_t *module, ompi_communicator_t *comm)
         compat_follow_info(comm, "coll_newcoll_algorithm", "auto", on_info);
         subscriber = NULL;
     }
+    /* The peers may have begun the call that now fails, so a later one must not go ahead. */
+    module->is_whole = module->owned != NULL;
     OPAL_THREAD_UNLOCK(&lock);
     return module->team;
 }

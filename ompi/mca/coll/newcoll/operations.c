@@ -13,26 +13,21 @@ static newcoll_buffer_t equal_blocks(const void *base, size_t count, type_t *typ
 static newcoll_buffer_t listed_blocks(const void *base, counts_t counts,
                                       displacements_t displacements, type_t *type)
 {
-    return (newcoll_buffer_t){.base = base,
-                              .counts = counts_data(counts),
-                              .displacements = displacements_data(displacements),
-                              .type = type};
+    return (newcoll_buffer_t){
+        .base = base, .counts = counts, .displacements = displacements, .type = type};
 }
 
 static newcoll_buffer_t typed_blocks(const void *base, counts_t counts,
                                      displacements_t displacements, type_t *const *types)
 {
-    return (newcoll_buffer_t){.base = base,
-                              .counts = counts_data(counts),
-                              .displacements = displacements_data(displacements),
-                              .types = types};
+    return (newcoll_buffer_t){
+        .base = base, .counts = counts, .displacements = displacements, .types = types};
 }
 
 static newcoll_buffer_t offset_blocks(const void *base, counts_t counts, const MPI_Aint *offsets,
                                       type_t *const *types)
 {
-    return (newcoll_buffer_t){
-        .base = base, .counts = counts_data(counts), .offsets = offsets, .types = types};
+    return (newcoll_buffer_t){.base = base, .counts = counts, .offsets = offsets, .types = types};
 }
 
 /* Open MPI lets a reduction without a root name one buffer twice, and does so itself. A rank that

@@ -1,14 +1,18 @@
 /* The engine's life, from registration to close. */
 #include "ompi/mca/common/newcoll/newcoll.h"
 
+#include "core/base/memory.h"
 #include "ompi/mca/common/newcoll/data/pool.h"
 #include "ompi/mca/common/newcoll/data/reducer.h"
+#include "ompi/mca/common/newcoll/exec/flow.h"
 #include "ompi/mca/common/newcoll/openmpi/library.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
-#include "ompi/mca/common/newcoll/task/request.h"
 #include "ompi/mca/common/newcoll/task/execution.h"
+#include "ompi/mca/common/newcoll/task/progress.h"
+#include "ompi/mca/common/newcoll/task/request.h"
+#include "ompi/mca/common/newcoll/team/detached.h"
 #include "ompi/mca/common/newcoll/team/override.h"
 
 static int users;
@@ -39,6 +43,7 @@ void newcoll_open(void)
 {
     if (users++ > 0)
         return;
+    memory_keep_reserve();
     settings_read();
     verbose_open((int)settings.verbose);
     reducers_prepare();
@@ -55,11 +60,15 @@ void newcoll_close(void)
     counters.watchers -= settings.report != REPORT_NONE;
     progress_stop();
     requests_free();
-    tasks_free();
+    executions_free();
+    detached_forget_all();
+    flow_free();
+    notes_free();
     pool_empty();
     node_close();
     directory_free();
     overrides_free();
     verbose_close();
     settings_free();
+    memory_drop_reserve();
 }

@@ -1,5 +1,7 @@
 #include "ompi/mca/common/newcoll/data/arguments.h"
 
+#include "ompi/mca/common/newcoll/data/view.h"
+
 static bool is_empty(const newcoll_buffer_t *buffer, int blocks)
 {
     if (blocks == 0)
@@ -8,8 +10,8 @@ static bool is_empty(const newcoll_buffer_t *buffer, int blocks)
         return buffer->starts[blocks] == 0;
 
     size_t count = buffer->count;
-    for (int i = 0; buffer->counts && count == 0 && i < blocks; i++)
-        count = (size_t)buffer->counts[i];
+    for (int i = 0; buffer_has_counts(buffer) && count == 0 && i < blocks; i++)
+        count = counts_at(buffer->counts, (size_t)i);
     return count == 0 || buffer->type->super.size == 0;
 }
 
@@ -35,8 +37,11 @@ static void copy_tables(newcoll_buffer_t *buffer, size_t blocks, char **memory)
 {
     buffer->types = copy_table(memory, buffer->types, blocks * sizeof(ompi_datatype_t *));
     buffer->offsets = copy_table(memory, buffer->offsets, blocks * sizeof(MPI_Aint));
-    buffer->counts = copy_table(memory, buffer->counts, blocks * sizeof(int));
-    buffer->displacements = copy_table(memory, buffer->displacements, blocks * sizeof(int));
+    buffer->counts = counts_like(buffer->counts, copy_table(memory, counts_data(buffer->counts),
+                                                            counts_bytes(buffer->counts, blocks)));
+    buffer->displacements = displacements_like(
+        buffer->displacements, copy_table(memory, displacements_data(buffer->displacements),
+                                          displacements_bytes(buffer->displacements, blocks)));
 }
 
 static inline void hold_object(opal_object_t *object, bool hold)
@@ -54,10 +59,8 @@ static inline void hold_type(ompi_datatype_t *type, bool hold)
         hold_object(&type->super.super, hold);
 }
 
-static void hold_all(const kept_t *kept, bool hold)
+static void hold_all(const arguments_t *arguments, bool hold)
 {
-    const arguments_t *arguments = &kept->arguments;
-
     for (space_t space = SPACE_INPUT; space <= SPACE_OUTPUT; space++) {
         const newcoll_buffer_t *buffer = arguments_buffer(arguments, space);
 
@@ -69,20 +72,19 @@ static void hold_all(const kept_t *kept, bool hold)
         hold_object(&arguments->reducer.op->super, hold);
 }
 
-bool arguments_keep(kept_t *kept, const arguments_t *arguments)
+bool arguments_keep(arguments_t *arguments, kept_t *kept)
 {
     size_t inputs = (size_t)arguments->blocks[SPACE_INPUT];
     size_t outputs = (size_t)arguments->blocks[SPACE_OUTPUT];
     newcoll_call_t *call = &kept->call;
 
     *call = *arguments->user;
-    kept->arguments = *arguments;
-    kept->arguments.user = call;
+    arguments->user = call;
     if (inputs == 0)
         call->send = (newcoll_buffer_t){0};
     if (outputs == 0)
         call->receive = (newcoll_buffer_t){0};
-    if (call->send.counts || call->receive.counts) {
+    if (buffer_has_counts(&call->send) || buffer_has_counts(&call->receive)) {
         char *memory = region_reserve(&kept->tables, (inputs + outputs) * 4 * sizeof(MPI_Aint));
 
         if (!memory)
@@ -90,11 +92,11 @@ bool arguments_keep(kept_t *kept, const arguments_t *arguments)
         copy_tables(&call->send, inputs, &memory);
         copy_tables(&call->receive, outputs, &memory);
     }
-    hold_all(kept, true);
+    hold_all(arguments, true);
     return true;
 }
 
-void arguments_release(kept_t *kept)
+void arguments_release(const arguments_t *arguments)
 {
-    hold_all(kept, false);
+    hold_all(arguments, false);
 }

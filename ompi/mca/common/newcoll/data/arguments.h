@@ -48,16 +48,15 @@ static inline int arguments_read(arguments_t *arguments, const newcoll_call_t *u
  * It must then leave no trace on the others. */
 bool arguments_are_void(const arguments_t *arguments, bool inter);
 
-/* A call that outlasts the function it was made in: its tables copied, and its datatypes and
- * operation retained. Zeroed, it holds nothing. It keeps its memory from call to call. */
+/* What lets a call outlast the function it was made in. It keeps its memory from call to call. */
 typedef struct {
-    arguments_t arguments;
     newcoll_call_t call;
     region_t tables;
 } kept_t;
 
-/* False, with nothing retained, when memory is exhausted. */
-bool arguments_keep(kept_t *kept, const arguments_t *arguments);
-void arguments_release(kept_t *kept);
+/* Makes the arguments refer to a copy of the call and its tables, and retains its datatypes and
+ * operation. False, with nothing retained, when memory is exhausted. */
+bool arguments_keep(arguments_t *arguments, kept_t *kept);
+void arguments_release(const arguments_t *arguments);
 
 #endif

@@ -3,14 +3,15 @@
 #define NEWCOLL_ENGINE_DATA_CALL_H
 
 #include "core/plan/call.h"
-#include "ompi/mca/common/newcoll/openmpi/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/counts.h"
 
 /* A user's buffer: blocks of `count` elements end to end, unless a table says otherwise. */
 typedef struct {
     const void *base;
     size_t count;
     ompi_datatype_t *type;
-    const int *counts, *displacements;
+    counts_t counts;
+    displacements_t displacements;
     ompi_datatype_t *const *types; /* with these, displacements are in bytes */
     const MPI_Aint *offsets;       /* in place of displacements */
     const size_t *starts; /* blocks of MPI_BYTE end to end: each one's offset, then the total */

@@ -26,17 +26,30 @@ static size_t padding(ptrdiff_t distance)
     return distance > 0 ? min_size((size_t)distance, MOST_PADDING) : 0;
 }
 
-/* Elements that interleave may overlap too, so they go one at a time. A function may assign whole
- * structs, so the room includes their padding. Displacement 0 falls on a cache line. */
+static size_t width_of(const opal_datatype_t *type)
+{
+    return (size_t)(type->true_ub - type->true_lb);
+}
+
+/* An operation that does not commute may treat its vector as one record, and so gets all of it.
+ * Otherwise elements that interleave go one at a time, since they may overlap too. */
+static size_t batch_of(const reducer_t *reducer, size_t count)
+{
+    const opal_datatype_t *type = &reducer->type->super;
+    size_t stride = stride_of(type);
+
+    if (!reducer->commutes && stride > 0)
+        return count;
+    if (stride < width_of(type) || stride > BATCH_BYTES)
+        return 1;
+    return min_size(count, BATCH_BYTES / stride);
+}
+
+/* A function may assign whole structs, so the room includes their padding. Displacement 0 falls on
+ * a cache line. */
 static room_t room_for(const opal_datatype_t *type, size_t count)
 {
-    size_t stride = stride_of(type), width = (size_t)(type->true_ub - type->true_lb);
-
-    if (stride < width || stride > BATCH_BYTES)
-        count = 1;
-    else if (count > BATCH_BYTES || count * stride > BATCH_BYTES)
-        count = BATCH_BYTES / stride;
-
+    size_t stride = stride_of(type), width = width_of(type);
     size_t others = (count - 1) * stride;
     size_t below = padding(type->true_lb - type->lb) + (type->ub < type->lb ? others : 0);
     size_t above = padding(type->ub - type->true_ub) + (type->ub < type->lb ? 0 : others);
@@ -122,7 +135,7 @@ static bool apply_with_room(const reducer_t *reducer, const char *left, const ch
                             char *target, size_t count)
 {
     _Alignas(CACHE_LINE) char stack[SHORT_BYTES];
-    room_t room = room_for(&reducer->type->super, count);
+    room_t room = room_for(&reducer->type->super, batch_of(reducer, count));
     bool moves_left = left == target || !is_laid_out(reducer->type, left);
     bool moves_right = !is_laid_out(reducer->type, target);
     size_t needed = (moves_left ? room.bytes : 0) + (moves_right ? room.bytes : 0);

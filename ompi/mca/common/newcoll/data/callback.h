@@ -7,7 +7,8 @@
 
 #include "ompi/mca/common/newcoll/data/reducer.h"
 
-/* As reducer_apply. It borrows at most 64 KiB, or room for two elements if that is more. */
+/* As reducer_apply. It borrows at most 64 KiB, or room for two elements if that is more. For an
+ * operation that does not commute, it may borrow room for both operands. */
 bool callback_apply(const reducer_t *reducer, const char *left, const char *right, char *target,
                     size_t bytes);
 

@@ -2,7 +2,7 @@
 
 #include "ompi/mca/common/newcoll/data/pool.h"
 
-/* Of each operand that is not one run of host memory. */
+/* Of each operand that is not one run of host memory, if the operation commutes. */
 enum { PACKED_AT_ONCE = 16 << 10 };
 
 typedef struct {
@@ -34,7 +34,9 @@ static bool combine(const spaces_t *spaces, const reducer_t *reducer, located_t 
     if (left.address && right.address && address)
         return reducer_apply(reducer, left.address, right.address, address, target.bytes);
 
-    size_t most = round_up(min_size(target.bytes, PACKED_AT_ONCE), reducer->element);
+    size_t most = reducer->commutes ? min_size(target.bytes, PACKED_AT_ONCE) : target.bytes;
+    most = round_up(most, reducer->element);
+
     char *room = pool_take(2 * most);
     bool fine = room;
     for (size_t at = 0; fine && at < target.bytes; at += most) {

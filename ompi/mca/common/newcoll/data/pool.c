@@ -1,11 +1,11 @@
 #include "ompi/mca/common/newcoll/data/pool.h"
 
-#include "core/base/copy.h"
+#include "core/base/memory.h"
 #include "core/base/numbers.h"
 #include "ompi/mca/common/newcoll/openmpi/compat.h"
 
 /* Buffers come in powers of two. One too large to be kept has the size that was asked for. */
-enum { SMALLEST_BITS = 10, MOST_IDLE_BITS = 24 };
+enum { SMALLEST_BITS = 7, MOST_IDLE_BITS = 24 };
 
 typedef struct idle {
     struct idle *next;
@@ -39,16 +39,27 @@ static void shrink_to(size_t bytes)
         free(pop(bits));
 }
 
+/* Idle buffers of other sizes may be all that stands in the way. */
+static char *allocate(size_t bytes)
+{
+    char *memory = memory_aligned(bytes);
+
+    if (memory)
+        return memory;
+    pool_empty();
+    return memory_aligned(bytes);
+}
+
 char *pool_take(size_t bytes)
 {
     int bits = bits_of(bytes);
 
     if (bits > MOST_IDLE_BITS)
-        return aligned_alloc(CACHE_LINE, round_up(bytes, CACHE_LINE));
+        return allocate(bytes);
     OPAL_THREAD_LOCK(&pool.lock);
     void *buffer = pop(bits);
     OPAL_THREAD_UNLOCK(&pool.lock);
-    return buffer ? buffer : aligned_alloc(CACHE_LINE, (size_t)1 << bits);
+    return buffer ? buffer : allocate((size_t)1 << bits);
 }
 
 void pool_give(char *memory, size_t bytes)

@@ -18,6 +18,12 @@ typedef struct {
     ompi_datatype_t *type;
 } reducer_t;
 
+/* Whether it may be applied under a lock of ours, which only exists with threads. */
+static inline bool reducer_may_hold_locks(const reducer_t *reducer)
+{
+    return reducer->kernel || !opal_using_threads();
+}
+
 /* Chooses the kernels for this processor. It looks at no datatype and no operation. */
 void reducers_prepare(void);
 

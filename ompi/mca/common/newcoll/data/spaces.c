@@ -124,6 +124,8 @@ void spaces_copy(const spaces_t *spaces, const range_t *source, const range_t *t
 {
     char *from = spaces_address(spaces, source), *to = spaces_address(spaces, target);
 
+    if (from && from == to)
+        return;
     if (from && to)
         copy_bytes(to, from, target->bytes, spaces_are_cold(spaces, *target));
     else if (from)

@@ -15,12 +15,17 @@ static elements_t all_elements(const view_t *view)
     return elements;
 }
 
+elements_t view_elements(const view_t *view, int block)
+{
+    return buffer_has_places(view->buffer) ? buffer_block(view->buffer, block) : all_elements(view);
+}
+
 static void open_end_to_end(view_t *view, size_t *starts)
 {
     const newcoll_buffer_t *buffer = view->buffer;
 
     for (int i = 0; starts && i < view->count; i++)
-        starts[i + 1] = starts[i] + (size_t)buffer->counts[i] * buffer->type->super.size;
+        starts[i + 1] = starts[i] + counts_at(buffer->counts, (size_t)i) * buffer->type->super.size;
     view->blocks = (blocks_t){.start = starts ? starts : buffer->starts};
     if (!view->blocks.start)
         view->blocks.each = elements_bytes(buffer_block(view->buffer, 0));
@@ -85,7 +90,7 @@ bool view_open(view_t *view, const newcoll_buffer_t *buffer, int count)
     view->device = false;
 
     size_t *starts = NULL;
-    if (buffer->counts) {
+    if (buffer_has_counts(buffer)) {
         if (!(starts = region_reserve(&view->starts, ((size_t)count + 1) * sizeof *starts)))
             return false;
         starts[0] = 0;
@@ -128,7 +133,7 @@ void view_copy(view_t *view, size_t offset, packing_t *packing)
     packing->device = view->device;
     for (size_t end = offset + packing->bytes; offset < end;) {
         int index = blocks_find(view->blocks, view->count, offset);
-        elements_t elements = tables ? buffer_block(view->buffer, index) : all_elements(view);
+        elements_t elements = view_elements(view, index);
         size_t skip = offset - (tables ? blocks_start(view->blocks, index) : 0);
 
         packing->bytes = min_size(end - offset, elements_bytes(elements) - skip);

@@ -7,6 +7,7 @@
 #include "core/base/region.h"
 #include "ompi/mca/common/newcoll/data/call.h"
 #include "ompi/mca/common/newcoll/data/typemap.h"
+#include "ompi/mca/common/newcoll/openmpi/pml.h"
 
 typedef struct {
     const newcoll_buffer_t *buffer;
@@ -18,26 +19,26 @@ typedef struct {
     region_t starts, index_memory;
 } view_t;
 
-/* One block of a buffer, or all of one whose blocks lie end to end. */
-typedef struct {
-    uintptr_t base;
-    const ompi_datatype_t *type;
-    size_t count;
-} elements_t;
+static inline bool buffer_has_counts(const newcoll_buffer_t *buffer)
+{
+    return !counts_are_null(buffer->counts);
+}
 
 static inline bool buffer_has_places(const newcoll_buffer_t *buffer)
 {
-    return buffer->displacements || buffer->offsets;
+    return !displacements_are_null(buffer->displacements) || buffer->offsets;
 }
 
 /* Of a buffer with places or equal blocks. */
 static inline elements_t buffer_block(const newcoll_buffer_t *buffer, int index)
 {
     const ompi_datatype_t *type = buffer->types ? buffer->types[index] : buffer->type;
-    size_t count = buffer->counts ? (size_t)buffer->counts[index] : buffer->count;
-    uintptr_t place = buffer->offsets         ? (uintptr_t)buffer->offsets[index]
-                      : buffer->displacements ? (uintptr_t)buffer->displacements[index]
-                                              : (size_t)index * count;
+    size_t count =
+        buffer_has_counts(buffer) ? counts_at(buffer->counts, (size_t)index) : buffer->count;
+    uintptr_t place = buffer->offsets ? (uintptr_t)buffer->offsets[index]
+                      : buffer_has_places(buffer)
+                          ? (uintptr_t)displacements_at(buffer->displacements, (size_t)index)
+                          : (size_t)index * count;
 
     /* The type of an empty block need not be valid. */
     if (count == 0)
@@ -69,6 +70,9 @@ static inline size_t view_bytes(const view_t *view)
 {
     return blocks_start(view->blocks, view->count);
 }
+
+/* The elements of one block, or of all if the buffer has no places for them. */
+elements_t view_elements(const view_t *view, int block);
 
 /* Where the bytes lie, if they are one run of host memory; else NULL. */
 char *view_address(const view_t *view, size_t offset, size_t bytes);

@@ -1,34 +1,44 @@
 #include "ompi/mca/common/newcoll/exec/executor.h"
 
 #include "ompi/mca/common/newcoll/data/pool.h"
-#include "ompi/mca/common/newcoll/runtime/settings.h"
 
-bool executor_start(executor_t *executor, lane_t *lane, spaces_t spaces)
+void executor_start(executor_t *executor, const lane_t *lane, spaces_t spaces)
 {
     const plan_t *plan = spaces.plan;
     const view_t *output = spaces.views[SPACE_OUTPUT];
 
-    if (plan->failed ||
-        (plan->scratch_bytes && !(spaces.flat[SPACE_SCRATCH] = pool_take(plan->scratch_bytes))))
-        return false;
     spaces.huge = output && view_bytes(output) >= settings.streaming_min;
     executor->lane = lane;
     executor->spaces = spaces;
     stepper_open(&executor->stepper, plan);
-    executor->links = 0;
+    executor->links = executor->busy = 0;
+    executor->failed = false;
     executor->error = plan->truncates ? MPI_ERR_TRUNCATE : MPI_SUCCESS;
-    return true;
+    if (plan->scratch_bytes &&
+        !(executor->spaces.flat[SPACE_SCRATCH] = pool_take(plan->scratch_bytes)))
+        executor_fail(executor, MPI_ERR_NO_MEM);
 }
 
-void flight_convey(flight_t *flight, size_t offset, char *piece, size_t bytes)
+void flight_convey(void *flight, size_t offset, char *piece, size_t bytes)
 {
-    range_t range = range_part(flight->step->range, offset, bytes);
+    flight_t *own = flight;
+    range_t range = range_part(own->step->range, offset, bytes);
 
-    if (flight->step->operand == OPERAND_NONE)
-        spaces_pack(&flight->executor->spaces, &range, flight->way == WAY_OUT ? PACK : UNPACK,
-                    piece);
-    else if (!combine_arrival(&flight->arriving, offset, piece, bytes))
-        executor_fail(flight->executor, MPI_ERR_NO_MEM);
+    if (own->step->operand == OPERAND_NONE)
+        spaces_pack(&own->executor->spaces, &range, own->way == WAY_OUT ? PACK : UNPACK, piece);
+    else if (!own->executor->failed && !combine_arrival(&own->arriving, offset, piece, bytes))
+        executor_fail(own->executor, MPI_ERR_NO_MEM);
+}
+
+static void end_flight(executor_t *executor, flight_t *flight)
+{
+    if (flight->lands) {
+        flight_convey(flight, 0, flight->data,
+                      flight->on_channel ? flight->transfer.done : flight->message.done);
+        pool_give(flight->data, flight->step->range.bytes);
+    }
+    arriving_free(&flight->arriving);
+    executor->busy &= ~(UINT32_C(1) << (flight - executor->flights));
 }
 
 /* Flights must come here in the order in which they started. */
@@ -37,17 +47,15 @@ static progress_t take_turn(executor_t *executor, flight_t *flight)
     progress_t progress = PROGRESS_NONE;
 
     if (!(executor->held[flight->way] & flight->holds))
-        progress = flight->on_channel ? shm_link_advance(flight)
-                                      : pml_link_advance(flight, !executor->has_older[flight->way]);
-    if (progress != PROGRESS_DONE) {
-        executor->held[flight->way] |= flight->holds;
-        executor->has_older[flight->way] = true;
-        executor->order[executor->stepper.window.count] = flight;
-        window_add(&executor->stepper.window, flight->step);
-    } else {
-        arriving_free(&flight->arriving);
-        executor->busy &= ~(UINT32_C(1) << (flight - executor->flights));
+        progress = flight->on_channel ? shm_link_advance(flight) : pml_link_advance(flight);
+    if (progress == PROGRESS_DONE) {
+        end_flight(executor, flight);
+        return progress;
     }
+    executor->held[flight->way] |= flight->holds;
+    executor->has_older[flight->way] = true;
+    executor->order[executor->stepper.window.count] = flight;
+    window_add(&executor->stepper.window, flight->step);
     return progress;
 }
 
@@ -57,11 +65,31 @@ static bool advance_flights(executor_t *executor)
     bool moved = false;
 
     window_clear(&executor->stepper.window);
-    executor->held[WAY_IN] = executor->held[WAY_OUT] = 0;
+    executor->held[WAY_IN] = executor->held[WAY_OUT] = executor->unsettled = 0;
     executor->has_older[WAY_IN] = executor->has_older[WAY_OUT] = false;
     for (int i = 0; i < count; i++)
         moved |= take_turn(executor, executor->order[i]) != PROGRESS_NONE;
     return moved;
+}
+
+/* An operand is combined piece by piece as it arrives, unless a user's function needs the whole
+ * vector, or would run under the channel's lock. */
+static void find_place(executor_t *executor, flight_t *flight)
+{
+    const step_t *step = flight->step;
+    const reducer_t *reducer = executor->reducer;
+
+    flight->data = NULL;
+    flight->lands = false;
+    if (executor->failed || step->range.bytes == 0)
+        return;
+    if (step->operand == OPERAND_NONE) {
+        flight->data = spaces_address(&executor->spaces, &step->range);
+    } else if (!reducer->commutes || (flight->on_channel && !reducer_may_hold_locks(reducer))) {
+        flight->lands = (flight->data = pool_take(step->range.bytes)) != NULL;
+        if (!flight->lands)
+            executor_fail(executor, MPI_ERR_NO_MEM);
+    }
 }
 
 /* Starts the step for as many of the peers as one flight can serve, and returns how many. */
@@ -69,17 +97,17 @@ static int launch(executor_t *executor, const step_t *step, const int *peers, in
 {
     int slot = __builtin_ctz(~executor->busy), linked = 0;
     flight_t *flight = &executor->flights[slot];
-    bool has_place = step->range.bytes > 0 && step->operand == OPERAND_NONE;
 
-    flight->executor = executor;
-    flight->step = step;
-    flight->way = step_way(step);
-    flight->data = has_place ? spaces_address(&executor->spaces, &step->range) : NULL;
-    flight->arriving = (arriving_t){&executor->spaces, executor->reducer, step, NULL};
-    executor->busy |= UINT32_C(1) << slot;
     while (linked < min_int(count, MOST_READERS) &&
            team_member(executor->lane->team, peers[linked]) != NO_MEMBER)
         linked++;
+    flight->executor = executor;
+    flight->step = step;
+    flight->way = step_way(step);
+    flight->on_channel = linked > 0;
+    flight->arriving = (arriving_t){&executor->spaces, executor->reducer, step, NULL};
+    executor->busy |= UINT32_C(1) << slot;
+    find_place(executor, flight);
     if (linked > 0)
         shm_link_start(flight, peers, linked);
     else
@@ -107,10 +135,11 @@ static void start_step(executor_t *executor, const step_t *step)
         continue_share(executor, step);
         break;
     case STEP_COPY:
-        spaces_copy(&executor->spaces, &step->source, &step->range);
+        if (!executor->failed)
+            spaces_copy(&executor->spaces, &step->source, &step->range);
         break;
     case STEP_REDUCE:
-        if (!combine_ranges(&executor->spaces, executor->reducer, step))
+        if (!executor->failed && !combine_ranges(&executor->spaces, executor->reducer, step))
             executor_fail(executor, MPI_ERR_NO_MEM);
         break;
     }

@@ -1,14 +1,14 @@
-/* One run of a lowered plan. A run never waits. */
-#ifndef NEWCOLL_ENGINE_EXEC_LOWERED_H
-#define NEWCOLL_ENGINE_EXEC_LOWERED_H
+/* One run of a lowered plan. It never waits, and it fails as an executor does: see executor.h.
+ * One thread uses a run at a time.
+ */
+#ifndef NEWCOLL_ENGINE_EXEC_RUN_H
+#define NEWCOLL_ENGINE_EXEC_RUN_H
 
 #include <stdalign.h>
 
 #include "core/plan/lowering.h"
 #include "ompi/mca/common/newcoll/data/reducer.h"
-#include "ompi/mca/common/newcoll/data/spaces.h"
-#include "ompi/mca/common/newcoll/exec/progress.h"
-#include "ompi/mca/common/newcoll/team/team.h"
+#include "ompi/mca/common/newcoll/exec/message.h"
 
 _Static_assert((int)LOWERED_ALIGNMENT == (int)PIECE_UNIT,
                "an operand is aligned wherever it waits");
@@ -23,15 +23,25 @@ typedef struct {
     char *origins[SPACE_SCRATCH + 1];
     const reducer_t *reducer;
     int error;
-    bool partway; /* through `receive`, or `transfer`: a message that is not just one cell */
-    transfer_t transfer;
-    ompi_request_t *receive, *sends[WINDOW];
+    bool failed;
+    bool partway; /* through `transfer` or `message` */
+    union {
+        transfer_t transfer;
+        message_t message;
+    };
+    ompi_request_t *sends[WINDOW];
     alignas(PIECE_UNIT) char scratch[RUN_SCRATCH];
 } run_t;
 
-/* The input's and output's origins must be set. False when memory is exhausted. */
-bool run_start(run_t *run, const lowered_t *lowered, const lane_t *lane, const reducer_t *reducer);
+/* The input's and output's origins must be set. */
+void run_start(run_t *run, const lowered_t *lowered, const lane_t *lane, const reducer_t *reducer);
 progress_t run_advance(run_t *run);
+
+static inline void run_fail(run_t *run, int error)
+{
+    run->failed = true;
+    run->error = run->error ? run->error : error;
+}
 
 static inline bool run_waits_for_pml(const run_t *run)
 {

@@ -1,29 +1,45 @@
-/* A lane's messages in Open MPI's point-to-point layer: their envelopes, and flow control.
- * No lock may be held across these calls, since a PML may call opal_progress.
+/* The one way into Open MPI's point-to-point layer.
+ *
+ * No lock may be held across these calls, since a PML may call opal_progress. Those that return an
+ * int give an error class.
  */
-#ifndef NEWCOLL_ENGINE_EXEC_PML_H
-#define NEWCOLL_ENGINE_EXEC_PML_H
+#ifndef NEWCOLL_ENGINE_OPENMPI_PML_H
+#define NEWCOLL_ENGINE_OPENMPI_PML_H
 
-#include "ompi/mca/common/newcoll/data/view.h"
-#include "ompi/mca/common/newcoll/team/team.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
-static inline elements_t bytes_at(const char *data, size_t bytes)
+typedef struct {
+    ompi_communicator_t *comm;
+    int rank, tag;
+} envelope_t;
+
+/* So many elements of a datatype. */
+typedef struct {
+    uintptr_t base;
+    const ompi_datatype_t *type;
+    size_t count;
+} elements_t;
+
+static inline elements_t bytes_at(const void *data, size_t bytes)
 {
     return (elements_t){(uintptr_t)data, MPI_BYTE, bytes};
 }
 
-/* These return an error class. After an error the request is one that is complete. */
-int pml_send(const lane_t *lane, int peer, elements_t message, bool until_matched,
-             ompi_request_t **request);
-int pml_receive(const lane_t *lane, int peer, elements_t message, ompi_request_t **request);
+typedef enum { SEND_STANDARD, SEND_UNTIL_MATCHED } send_mode_t;
 
-/* Frees a request that is complete, and notes how many bytes it received. */
-int pml_finish(ompi_request_t **request, size_t *received);
+/* After an error, the request is one that is complete. */
+int pml_send(envelope_t envelope, elements_t message, send_mode_t mode, ompi_request_t **request);
+int pml_receive(envelope_t envelope, elements_t room, ompi_request_t **request);
 
-/* Where messages may overtake, each must be matched before the next leaves. */
-static inline bool pml_may_overtake(const team_t *team, int peer)
+/* A message of no bytes, which needs no request. */
+int pml_send_empty(envelope_t envelope);
+
+static inline bool pml_is_complete(const ompi_request_t *request)
 {
-    return compat_may_overtake(peer < team->size ? team->own.comm : team->remote.comm);
+    return REQUEST_COMPLETE(request);
 }
+
+/* Frees a request that is complete. `received`, unless NULL, gets the bytes that arrived. */
+int pml_finish(ompi_request_t **request, size_t *received);
 
 #endif

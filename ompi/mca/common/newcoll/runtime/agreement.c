@@ -77,7 +77,6 @@ void newcoll_agree(void)
     statement_t other = own == STATEMENT_FAULTY ? own : statement_of(next, true);
 
     agreed = true;
-    settings_fit_pml();
     if (own != STATEMENT_FAULTY)
         node_meet();
     if (rank == 0)

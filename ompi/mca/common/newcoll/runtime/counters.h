@@ -11,6 +11,12 @@
 
 typedef enum { FORM_BLOCKING, FORM_NONBLOCKING, FORM_PERSISTENT, FORM_SHMEM, FORM_COUNT } form_t;
 
+/* Whether a call in this form returns before it is done. */
+static inline bool form_is_nonblocking(form_t form)
+{
+    return form == FORM_NONBLOCKING || form == FORM_PERSISTENT;
+}
+
 typedef enum { LINK_PML = 1, LINK_RING = 2, LINK_SINGLE_COPY = 4 } link_t;
 
 typedef enum {

@@ -6,9 +6,10 @@
 
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
+#include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
-node_t node = {.lock = OPAL_MUTEX_STATIC_INIT};
+node_t node;
 
 static int by_rank(const void *left, const void *right)
 {
@@ -87,12 +88,30 @@ ticket_t node_open(void)
     return node.channel ? channel_ticket(node.channel) : (ticket_t){0};
 }
 
+/* A writer rings again for as long as it is stuck. If this rank waits for that writer, and has no
+ * memory to make room with, neither would ever go on. */
+static void end_job_unless_recovering(bool made_room)
+{
+    enum { MOST_SECONDS = 30 };
+    static _Atomic uint64_t since, last;
+    uint64_t now = made_room ? 0 : clock_nanoseconds() / 1000000000;
+
+    if (now - atomic_exchange(&last, now) > 1 || made_room)
+        since = now;
+    if (now - since < MOST_SECONDS)
+        return;
+    newcoll_say(
+        "rank %u has had no memory for the messages that wait for it for %d s, and ends the "
+        "job; give it more",
+        (unsigned)OMPI_PROC_MY_NAME->vpid, MOST_SECONDS);
+    ompi_rte_abort(EXIT_FAILURE, NULL);
+}
+
 static int make_room(void)
 {
-    if (!channel_is_wanted(node.channel) || OPAL_THREAD_TRYLOCK(&node.lock))
+    if (!channel_is_wanted(node.channel))
         return 0;
-    channel_make_room(node.channel);
-    OPAL_THREAD_UNLOCK(&node.lock);
+    end_job_unless_recovering(channel_make_room(node.channel));
     return 1;
 }
 
@@ -118,6 +137,8 @@ void node_meet(void)
     for (int member = 0; member < node.geometry.members; member++)
         if (member != node.member)
             meet(member);
+    if (opal_using_threads())
+        channel_allow_threads(node.channel);
     opal_progress_register(make_room);
 }
 

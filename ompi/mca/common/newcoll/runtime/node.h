@@ -13,7 +13,6 @@ enum { NO_MEMBER = -1 };
 
 typedef struct {
     channel_t *channel; /* NULL if there is none */
-    opal_mutex_t lock;  /* guards the channel */
     geometry_t geometry;
     int member;
     opal_vpid_t *ranks; /* in the job, of each member; ascending */

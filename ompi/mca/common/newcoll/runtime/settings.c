@@ -67,8 +67,6 @@ static const number_t numbers[] = {
      16 * KIB, "Bytes of the smallest message sent by single copy"},
     {"streaming_min", OPAL_INFO_LVL_6, MAY_DIFFER, &settings.streaming_min, 0, 1024 * GIB, 32 * MIB,
      "Bytes of the smallest output that is written past the processor's cache"},
-    {"tag_count", OPAL_INFO_LVL_9, SAME_VALUE, &settings.tag_count, 8, MIB, 64 * KIB,
-     "Two more than the persistent requests that can live on a communicator"},
 };
 
 static const struct {
@@ -305,13 +303,6 @@ void settings_read(void)
     if (settings.shm_limit == 0)
         settings.shm_limit =
             max_size(64, 8 * ((size_t)ompi_process_info.num_local_peers + 1)) * MIB;
-}
-
-/* A PML may tell only as many negative tags apart as positive ones, and the local communicator of
- * an inter-communicator has two blocks, each with two tags for a persistent request. */
-void settings_fit_pml(void)
-{
-    settings.tag_count = min_size(settings.tag_count, ((size_t)mca_pml.pml_max_tag + 1) / 8);
 }
 
 void settings_free(void)

@@ -14,7 +14,7 @@ typedef struct {
     size_t shm, single_copy, report, verbose, check;
     size_t shm_limit, shm_ring_size, shm_chunk_size;
     size_t single_copy_min, streaming_min;
-    size_t tag_count, stall_seconds;
+    size_t stall_seconds;
     bool left_out[OP_COUNT], stages_device_memory;
     bool link_is_given; /* the user has set its latency or bandwidth */
     char fault[768];    /* the first bad setting; empty if there is none */
@@ -24,7 +24,6 @@ extern settings_t settings;
 
 void settings_register(void);
 void settings_read(void);
-void settings_fit_pml(void); /* once the PML is chosen */
 void settings_free(void);
 
 /* Of those that all ranks must have alike. */

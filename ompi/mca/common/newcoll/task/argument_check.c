@@ -1,12 +1,10 @@
-/* coll_newcoll_check: each rank tells its partners what it believes the call to be, and then
- * whether all that it heard agreed with that.
- */
+#include "ompi/mca/common/newcoll/task/argument_check.h"
+
 #include <inttypes.h>
 
 #include "core/patterns/ring.h"
+#include "ompi/mca/common/newcoll/data/input.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
-#include "ompi/mca/common/newcoll/runtime/settings.h"
-#include "ompi/mca/common/newcoll/task/execution.h"
 
 typedef struct {
     int32_t operation, root;
@@ -77,11 +75,11 @@ static void describe_reduction(description_t *description, const reducer_t *redu
 }
 
 /* The notes: an item from each partner, then one for each. Returns the latter. */
-static void *plan_trade(task_t *task, size_t item_bytes)
+static void *plan_trade(execution_t *execution, size_t item_bytes)
 {
-    const call_t *call = &task->call;
+    const call_t *call = &execution->call;
     int partners = call_partners(call), rounds = max_int(call->size, call->remote_size);
-    char *notes = plan_notes(&task->prelude, 2 * (size_t)partners * item_bytes);
+    char *notes = plan_notes(&execution->prelude, 2 * (size_t)partners * item_bytes);
     blocks_t items = {.each = item_bytes};
 
     for (int round = 0; round < rounds; round++) {
@@ -91,10 +89,10 @@ static void *plan_trade(task_t *task, size_t item_bytes)
         range_t out = blocks_range(items, SPACE_OUTPUT, partners + partner, partners + partner + 1);
 
         if (peer == call->rank) {
-            plan_copy(&task->prelude, out, in);
+            plan_copy(&execution->prelude, out, in);
         } else if (is_partner(call, partner)) {
-            plan_send(&task->prelude, peer, out);
-            plan_receive(&task->prelude, peer, in);
+            plan_send(&execution->prelude, peer, out);
+            plan_receive(&execution->prelude, peer, in);
         }
     }
     return notes ? notes + (size_t)partners * item_bytes : NULL;
@@ -102,29 +100,29 @@ static void *plan_trade(task_t *task, size_t item_bytes)
 
 /* Open MPI drops an empty blocking MPI_Neighbor_allgather where its count is 0, but not where its
  * type is empty. Such a call is not void, since other ranks of a graph may have data. */
-static bool is_checked(const task_t *task)
+static bool is_checked(const execution_t *execution)
 {
-    const operation_row_t *row = call_row(&task->call);
-    const newcoll_buffer_t *send = &task->arguments->user->send;
+    const operation_row_t *row = call_row(&execution->call);
+    const newcoll_buffer_t *send = &execution->arguments->user->send;
 
-    return settings.check &&
-           (row->partners != PARTNERS_NEIGHBOURS || row->sizes != SIZES_EQUAL ||
-            task->form != FORM_BLOCKING || send->count * send->type->super.size > 0);
+    return row->partners != PARTNERS_NEIGHBOURS || row->sizes != SIZES_EQUAL ||
+           execution->executor.sending.form != FORM_BLOCKING ||
+           send->count * send->type->super.size > 0;
 }
 
-static bool begin_descriptions(task_t *task)
+static bool begin_descriptions(execution_t *execution)
 {
-    if (!is_checked(task))
+    if (!is_checked(execution))
         return false;
 
-    const call_t *call = &task->call;
+    const call_t *call = &execution->call;
     description_t own = {.operation = (int32_t)call->operation,
                          .root = call->root == ROOT_HERE ? call->rank : call->root,
                          .policy = policy_digest((const policy_t *)call->tuning)};
-    description_t *descriptions = plan_trade(task, sizeof own);
+    description_t *descriptions = plan_trade(execution, sizeof own);
 
     if (operation_reduces(call->operation))
-        describe_reduction(&own, &task->arguments->reducer);
+        describe_reduction(&own, &execution->arguments->reducer);
     for (int partner = 0; descriptions && partner < call_partners(call); partner++) {
         own.sends = bytes_with(call, SPACE_INPUT, partner);
         own.receives = bytes_with(call, SPACE_OUTPUT, partner);
@@ -172,40 +170,68 @@ static int compare(const call_t *call, int partner, description_t own, descripti
 }
 
 /* What all ranks must have alike, one rank can see and report for all. */
-static int end_descriptions(task_t *task)
+static int end_descriptions(execution_t *execution)
 {
-    const call_t *call = &task->call;
-    const description_t *theirs = task->prelude.notes.data, *own = theirs + call_partners(call);
+    const call_t *call = &execution->call;
+    const description_t *theirs = execution->prelude.notes.data,
+                        *own = theirs + call_partners(call);
     bool speaks = call->remote_size && operation_has_root(call->operation) ? call->root == ROOT_HERE
                                                                            : call->rank == 0;
 
-    task->answer = MPI_SUCCESS;
-    for (int partner = 0; !task->answer && partner < call_partners(call); partner++)
+    execution->answer = MPI_SUCCESS;
+    for (int partner = 0; !execution->answer && partner < call_partners(call); partner++)
         if (is_partner(call, partner))
-            task->answer = compare(call, partner, own[partner], theirs[partner], speaks);
+            execution->answer = compare(call, partner, own[partner], theirs[partner], speaks);
     return MPI_SUCCESS;
 }
 
-static bool begin_outcomes(task_t *task)
+static bool begin_outcomes(execution_t *execution)
 {
-    if (!is_checked(task))
+    if (!is_checked(execution))
         return false;
 
-    int *outcomes = plan_trade(task, sizeof *outcomes);
-    for (int partner = 0; outcomes && partner < call_partners(&task->call); partner++)
-        outcomes[partner] = task->answer;
+    int *outcomes = plan_trade(execution, sizeof *outcomes);
+    for (int partner = 0; outcomes && partner < call_partners(&execution->call); partner++)
+        outcomes[partner] = execution->answer;
     return true;
 }
 
-static int end_outcomes(task_t *task)
+static int end_outcomes(execution_t *execution)
 {
-    const int *outcomes = task->prelude.notes.data;
-    int error = task->answer;
+    const int *outcomes = execution->prelude.notes.data;
+    int error = execution->answer;
 
-    for (int partner = 0; !error && partner < call_partners(&task->call); partner++)
+    for (int partner = 0; !error && partner < call_partners(&execution->call); partner++)
         error = outcomes[partner];
     return error;
 }
 
 const stage_t stage_descriptions = {begin_descriptions, end_descriptions};
 const stage_t stage_outcomes = {begin_outcomes, end_outcomes};
+
+uint64_t check_digest_input(execution_t *execution)
+{
+    const call_t *call = &execution->call;
+    view_t *view =
+        &execution->views[input_space(execution->arguments, call->rank, call->remote_size > 0)];
+    uint64_t digest = HASH_SEED;
+    char piece[512];
+
+    for (size_t at = 0, bytes; (bytes = min_size(view_bytes(view) - at, sizeof piece));
+         at += bytes) {
+        view_copy(view, at, &(packing_t){.direction = PACK, .packed = piece, .bytes = bytes});
+        digest = hash_bytes(digest, piece, bytes);
+    }
+    return digest;
+}
+
+void check_input_is_unchanged(execution_t *execution, uint64_t digest)
+{
+    static atomic_bool said[KIND_COUNT];
+    kind_t kind = call_kind(&execution->call);
+
+    if (check_digest_input(execution) != digest && !atomic_exchange(&said[kind], true))
+        newcoll_say("%s on %s: the send buffer of rank %d changed before the call completed; leave "
+                    "it alone until MPI_Wait or MPI_Test has completed the request",
+                    kind_name(kind), team_comm_name(execution->team), execution->call.rank);
+}

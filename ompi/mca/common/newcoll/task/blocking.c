@@ -1,54 +1,39 @@
-#include "ompi/mca/common/newcoll/task/waiting.h"
 #include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/task/link_speed.h"
-#include "ompi/mca/common/newcoll/task/small.h"
-#include "ompi/mca/common/newcoll/task/stall.h"
-#include "ompi/mca/common/newcoll/task/execution.h"
+#include "ompi/mca/common/newcoll/task/waiting.h"
 
-static __attribute__((noinline)) int run_task(team_t *team, arguments_t arguments)
+static int run(team_t *team, const newcoll_call_t *call, bool *finds_link)
 {
-    task_t *task =
-        task_open(&team->lanes[LANE_BLOCKING], team->blocking_form, team->policy, &arguments);
+    task_t task;
+    int error = task_read(&task, team, call, team ? team->blocking_form : FORM_BLOCKING);
 
-    if (!task)
-        return MPI_ERR_NO_MEM;
-    task_complete(task);
-
-    bool finds_link = link_speed_is_due(task);
-    int error = task_close(task), link_error = finds_link ? link_speed_find(team) : MPI_SUCCESS;
-    return error ? error : link_error;
+    if (error || (error = task_open(&task)))
+        return error;
+    task_start(&task, &team->blocking);
+    error = task_wait(&task);
+    *finds_link = task.execution && !task.refusal && link_speed_is_due(team, &task.execution->call);
+    task_close(&task);
+    return error;
 }
 
-static inline int run_small(small_t *small, lane_t *lane)
+/* Returns an error class. */
+static __attribute__((noinline)) int find_link(team_t *team)
 {
-    patience_t patience = {0};
+    uint8_t speed = link_speed_measure(team);
+    bool never;
+    int error =
+        run(team, &(newcoll_call_t){OP_BCAST, .auxiliary = true, .receive = {&speed, 1, MPI_BYTE}},
+            &never);
 
-    for (progress_t progress; (progress = small_advance(small)) != PROGRESS_DONE;) {
-        if (progress == PROGRESS_SOME)
-            patience = (patience_t){0};
-        if (stalls_are_watched())
-            stall_watch(lane, progress, &small->run, NULL);
-        wait_a_little(&patience, run_waits_for_pml(&small->run));
-    }
-    return small->run.error;
+    return error ? team_fall_out_of_step(team, error) : link_speed_adopt(team, speed);
 }
 
 __attribute__((flatten)) int newcoll_run(team_t *team, const newcoll_call_t *call)
 {
-    arguments_t arguments;
-    small_t small;
-    int error = small_read(&small, team, call, &arguments);
+    bool finds_link = false;
+    int error = run(team, call, &finds_link);
+    int link_error = finds_link ? find_link(team) : MPI_SUCCESS;
 
-    if (error)
-        return error;
-    if (stalls_are_watched())
-        stall_enter(&team->lanes[LANE_BLOCKING], &arguments);
-    error = small.call && small_start(&small, &team->lanes[LANE_BLOCKING], team->blocking_form,
-                                      &arguments)
-                ? run_small(&small, &team->lanes[LANE_BLOCKING])
-                : run_task(team, arguments);
-    if (small.call)
-        small_close(&small);
     progress_now_and_then();
-    return error;
+    return error ? error : link_error;
 }

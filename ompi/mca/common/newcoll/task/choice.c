@@ -1,7 +1,6 @@
-/* From a call to its plan: a cached one, or else the choice, the algorithm's survey, and a build.
- */
+#include "ompi/mca/common/newcoll/task/choice.h"
+
 #include "ompi/mca/common/newcoll/runtime/say.h"
-#include "ompi/mca/common/newcoll/task/execution.h"
 
 static void note_refusal(const call_t *call, const choice_t *choice)
 {
@@ -16,79 +15,72 @@ static void note_refusal(const call_t *call, const choice_t *choice)
             choice->refusal, choice->method.algorithm->name);
 }
 
-/* Returns whether a survey is due. */
-static bool choose(task_t *task)
+static void tell_choice(const execution_t *execution, const choice_t *choice)
 {
-    uint64_t team = task->home->team->serial;
-    entry_t *entry = task->entry = cache_place(&task->cache, team, &task->call);
+    static const char *const sources[] = {[SOURCE_FORCED] = "a parameter or an info key",
+                                          [SOURCE_USER] = "the rules file",
+                                          [SOURCE_BUILTIN] = "the built-in rules"};
+    const call_t *call = &execution->call;
+    bool is_set = execution->team->blocking_form == FORM_SHMEM;
 
-    if (entry_matches(entry, team, &task->call)) {
-        task->algorithm = entry->algorithm;
-        task->plan = &entry->plan;
-        return false;
-    }
-    if (!entry_assign(entry, &task->call)) {
-        task->error = MPI_ERR_NO_MEM;
-        return false;
-    }
-
-    choice_t choice = policy_choose(&entry->call);
-    if (choice.refusal)
-        note_refusal(&entry->call, &choice);
-    method_apply(&choice.method, &entry->call);
-    task->algorithm = entry->algorithm = choice.method.algorithm;
-    return algorithm_surveys(task->algorithm, &entry->call);
+    newcoll_verbose(
+        VERBOSE_CHOICES, "%s on %s, rank %d of %d, with %zu bytes of output: %s, chosen by %s",
+        kind_name(call_kind(call)), is_set ? "a set of PEs" : team_comm_name(execution->team),
+        call->rank, call->size, execution_bytes(execution), execution->algorithm->name,
+        sources[choice->source]);
 }
 
-static bool begin_survey(task_t *task)
+static bool build(execution_t *execution)
 {
-    if (!choose(task))
+    count_add(COUNTER_PLANS_BUILT, 1);
+    plan_reset(&execution->built);
+    execution->algorithm->build(&execution->built, &execution->call);
+    execution->plan = execution->built.failed ? NULL : &execution->built;
+    return execution->plan;
+}
+
+bool choice_make(execution_t *execution)
+{
+    call_t *call = &execution->call;
+    choice_t choice = policy_choose(call);
+
+    if (choice.refusal)
+        note_refusal(call, &choice);
+    method_apply(&choice.method, call);
+    execution->algorithm = choice.method.algorithm;
+    if (newcoll_is_verbose(VERBOSE_CHOICES))
+        tell_choice(execution, &choice);
+    return algorithm_surveys(execution->algorithm, call) || build(execution);
+}
+
+static bool begin_survey(execution_t *execution)
+{
+    if (execution->plan)
         return false;
-    task->algorithm->survey(&task->prelude, &task->entry->call);
+    execution->algorithm->survey(&execution->prelude, &execution->call);
     return true;
 }
 
-static bool begin_second_survey(task_t *task)
+static bool begin_second_survey(execution_t *execution)
 {
-    if (task->plan || !task->entry->call.survey)
+    if (execution->plan)
         return false;
-    task->algorithm->second_survey(&task->prelude, &task->entry->call);
+    execution->algorithm->second_survey(&execution->prelude, &execution->call);
     return true;
 }
 
 /* The plan is built here, while the notes last. */
-static int end_last_survey(task_t *task)
+static int end_last_survey(execution_t *execution)
 {
-    task->entry->call.survey = task->prelude.notes.data;
-    return task_plan(task) ? MPI_SUCCESS : MPI_ERR_NO_MEM;
+    execution->call.survey = execution->prelude.notes.data;
+    return build(execution) ? MPI_SUCCESS : MPI_ERR_NO_MEM;
 }
 
-static int end_survey(task_t *task)
+static int end_survey(execution_t *execution)
 {
-    task->entry->call.survey = task->prelude.notes.data;
-    return task->algorithm->second_survey ? MPI_SUCCESS : end_last_survey(task);
+    execution->call.survey = execution->prelude.notes.data;
+    return execution->algorithm->second_survey ? MPI_SUCCESS : end_last_survey(execution);
 }
 
 const stage_t stage_survey = {begin_survey, end_survey};
 const stage_t stage_second_survey = {begin_second_survey, end_last_survey};
-
-bool task_plan_alone(task_t *task)
-{
-    return task_is_void(task) || choose(task) || (!task->error && task_plan(task));
-}
-
-bool task_plan(task_t *task)
-{
-    entry_t *entry = task->entry;
-
-    if (task->plan)
-        return true;
-    count_add(COUNTER_PLANS_BUILT, 1);
-    task->algorithm->build(&entry->plan, &entry->call);
-    if (entry->plan.failed)
-        return false;
-    task->plan = &entry->plan;
-    /* After a survey, the plan depends on other ranks' sizes too. */
-    entry->team = entry->call.survey ? 0 : task->home->team->serial;
-    return true;
-}

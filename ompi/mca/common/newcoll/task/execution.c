@@ -1,94 +1,90 @@
 #include "ompi/mca/common/newcoll/task/execution.h"
 
-#include "ompi/mca/common/newcoll/task/waiting.h"
-#include "ompi/mca/common/newcoll/runtime/settings.h"
-#include "ompi/mca/common/newcoll/task/stall.h"
+#include "core/base/memory.h"
+#include "ompi/mca/common/newcoll/task/argument_check.h"
+#include "ompi/mca/common/newcoll/task/choice.h"
 
-static const stage_t *const stages[] = {&stage_descriptions, &stage_outcomes, &stage_survey,
-                                        &stage_second_survey, &stage_tags};
+static const stage_t *const preludes[STAGE_DATA] = {&stage_descriptions, &stage_outcomes,
+                                                    &stage_survey, &stage_second_survey};
 
-enum { STAGE_CHECK, STAGE_SURVEY = 2, STAGE_DATA = COUNT_OF(stages), STAGE_NONE };
-
-/* A task keeps its plans, and those of a huge call are better built again. */
-enum { MOST_IDLE_TASKS = 64, MOST_IDLE_PLAN_BYTES = 4 << 20 };
+/* The plan of a huge call is better built again. */
+enum { MOST_IDLE = 64, MOST_IDLE_PLAN_BYTES = 4 << 20 };
 
 static struct {
     opal_mutex_t lock;
-    task_t *first;
+    execution_t *first;
     int count;
 } idle = {.lock = OPAL_MUTEX_STATIC_INIT};
 
-static task_t *take_task(void)
+/* Most of one is flights, which few calls touch. */
+static execution_t *take(void)
 {
     OPAL_THREAD_LOCK(&idle.lock);
-    task_t *task = idle.first;
-    if (task) {
-        idle.first = task->next_idle;
+    execution_t *execution = idle.first;
+    if (execution) {
+        idle.first = execution->next_idle;
         idle.count--;
     }
     OPAL_THREAD_UNLOCK(&idle.lock);
-    return task ? task : calloc(1, sizeof *task);
+    if (!execution && (execution = memory_malloc(sizeof *execution)))
+        memset(execution, 0, offsetof(execution_t, executor));
+    return execution;
 }
 
-static void free_task(task_t *task)
+static void destroy(execution_t *execution)
 {
-    view_free(&task->input);
-    view_free(&task->output);
-    plan_free(&task->prelude);
-    cache_free(&task->cache);
-    free(task);
+    view_free(&execution->views[SPACE_INPUT]);
+    view_free(&execution->views[SPACE_OUTPUT]);
+    plan_free(&execution->prelude);
+    plan_free(&execution->built);
+    free(execution);
 }
 
-int task_close(task_t *task)
+void execution_close(execution_t *execution)
 {
-    int error = task->error;
-
     OPAL_THREAD_LOCK(&idle.lock);
-    bool kept = idle.count < MOST_IDLE_TASKS &&
-                (!task->plan || task->plan->step_memory.bytes <= MOST_IDLE_PLAN_BYTES);
+    bool kept =
+        idle.count < MOST_IDLE && execution->built.step_memory.bytes <= MOST_IDLE_PLAN_BYTES;
     if (kept) {
-        task->next_idle = idle.first;
-        idle.first = task;
+        execution->next_idle = idle.first;
+        idle.first = execution;
         idle.count++;
     }
     OPAL_THREAD_UNLOCK(&idle.lock);
     if (!kept)
-        free_task(task);
-    return error;
+        destroy(execution);
 }
 
-void tasks_free(void)
+void executions_free(void)
 {
     while (idle.first)
-        free_task(take_task());
+        destroy(take());
 }
 
-static bool open_view(view_t *view, const arguments_t *arguments, space_t space)
+static bool open_view(execution_t *execution, space_t space)
 {
     static const newcoll_buffer_t nothing = {.type = MPI_BYTE};
-    int blocks = arguments->blocks[space];
+    int blocks = execution->arguments->blocks[space];
 
-    return view_open(view, blocks ? arguments_buffer(arguments, space) : &nothing,
+    return view_open(&execution->views[space],
+                     blocks ? arguments_buffer(execution->arguments, space) : &nothing,
                      max_int(blocks, 1));
 }
 
-static bool describe(task_t *task, const policy_t *policy)
+static void describe(execution_t *execution, const policy_t *policy)
 {
-    const arguments_t *arguments = task->arguments;
-    const team_t *team = task->home->team;
-    call_t *call = &task->call;
+    const arguments_t *arguments = execution->arguments;
+    const team_t *team = execution->team;
+    call_t *call = &execution->call;
 
-    if (!open_view(&task->input, arguments, SPACE_INPUT) ||
-        !open_view(&task->output, arguments, SPACE_OUTPUT))
-        return false;
     *call = (call_t){.operation = arguments->user->operation,
                      .rank = team->rank,
                      .size = team->size,
                      .remote_size = team->remote_size,
                      .root = arguments->root,
                      .in_place = arguments->in_place,
-                     .input = task->input.blocks,
-                     .output = task->output.blocks,
+                     .input = execution->views[SPACE_INPUT].blocks,
+                     .output = execution->views[SPACE_OUTPUT].blocks,
                      .element = arguments->reducer.element,
                      .commutes = arguments->reducer.commutes,
                      .neighbours = &team->neighbours,
@@ -99,130 +95,104 @@ static bool describe(task_t *task, const policy_t *policy)
         call->input = call->output;
         call->output = (blocks_t){.each = input_block(call, call->rank).bytes};
     }
-    return true;
 }
 
-static void count(const task_t *task)
+execution_t *execution_open(team_t *team, const arguments_t *arguments, const policy_t *policy,
+                            form_t form)
 {
-    if (task->began)
-        count_call(&(served_t){call_kind(&task->call), task->form, task->algorithm,
-                               task_bytes(task), task->plan ? task->executor.links : 0,
-                               task->began});
-}
+    execution_t *execution = take();
+    operation_t operation = arguments->user->operation;
 
-static senders_t senders_of(const task_t *task)
-{
-    if (!operation_has_root(task->call.operation))
-        return SENDERS_BUSY;
-    return task->form == FORM_NONBLOCKING || task->form == FORM_PERSISTENT ? SENDERS_MAY_LEAVE
-                                                                           : SENDERS_IDLE;
-}
-
-task_t *task_open(lane_t *home, form_t form, const policy_t *policy, const arguments_t *arguments)
-{
-    task_t *task = take_task();
-
-    if (!task)
+    if (!execution)
         return NULL;
-    task->lane = task->home = home;
-    task->arguments = arguments;
-    task->form = form;
-    task->began = form == FORM_PERSISTENT || arguments->user->auxiliary ? 0 : count_begin();
-    task->algorithm = NULL;
-    task->plan = NULL;
-    task->preparing = task->tells_tags = task->running = false;
-    task->error = MPI_SUCCESS;
-    if (!describe(task, policy)) {
-        task_close(task);
+    execution->team = team;
+    execution->arguments = arguments;
+    if (!open_view(execution, SPACE_INPUT) || !open_view(execution, SPACE_OUTPUT)) {
+        execution_close(execution);
         return NULL;
     }
-    task->executor.reducer = operation_reduces(task->call.operation) ? &arguments->reducer : NULL;
-    task->executor.senders = senders_of(task);
-    task->stage = task_is_void(task) ? STAGE_NONE : settings.check ? STAGE_CHECK : STAGE_SURVEY;
-    return task;
+    describe(execution, policy);
+    execution->algorithm = NULL;
+    execution->plan = NULL;
+    execution->executor.sending = (sending_t){team, operation, form};
+    execution->executor.reducer = operation_reduces(operation) ? &arguments->reducer : NULL;
+    return execution;
 }
 
-static int begin_data(task_t *task)
+void execution_start(execution_t *execution, const lane_t *lane, stage_number_t first,
+                     stage_number_t end)
 {
-    if (!task_plan(task))
-        return MPI_ERR_NO_MEM;
-    task->running =
-        !task->preparing && executor_start(&task->executor, task->home,
-                                           spaces_of(task->plan, &task->input, &task->output));
-    return task->running || task->preparing ? MPI_SUCCESS : MPI_ERR_NO_MEM;
+    execution->lane = lane;
+    execution->stage = first;
+    execution->end = end;
+    execution->running = false;
+    execution->error = MPI_SUCCESS;
+    execution->executor.links = 0;
 }
 
-static int begin_stage(task_t *task)
+static void begin_data(execution_t *execution)
 {
-    if (task->stage == STAGE_DATA)
-        return begin_data(task);
-    plan_reset(&task->prelude);
-    task->running = stages[task->stage]->begin(task);
-    if (task->running &&
-        !executor_start(&task->executor, task->lane, spaces_of(&task->prelude, NULL, NULL)))
-        return MPI_ERR_NO_MEM;
-    return task->error;
+    spaces_t spaces =
+        spaces_of(execution->plan, &execution->views[SPACE_INPUT], &execution->views[SPACE_OUTPUT]);
+
+    if (execution->copied_input)
+        spaces.flat[execution->copied_space] = execution->copied_input;
+    executor_start(&execution->executor, execution->lane, spaces);
+    if (execution->lacks_input)
+        executor_fail(&execution->executor, MPI_ERR_NO_MEM);
+    execution->running = true;
 }
 
-static int end_stage(task_t *task)
+static int begin_stage(execution_t *execution)
 {
-    task->running = false;
-    if (task->executor.error != MPI_SUCCESS || task->stage == STAGE_DATA ||
-        !stages[task->stage]->end)
-        return task->executor.error;
-    return stages[task->stage]->end(task);
-}
-
-progress_t task_advance(task_t *task)
-{
-    for (bool moved = false; task->stage != STAGE_NONE && !task->error;
-         task->stage++, moved = true) {
-        if (!task->running)
-            task->error = begin_stage(task);
-        if (!task->running || task->error)
-            continue;
-
-        progress_t progress = executor_advance(&task->executor);
-        if (stalls_are_watched())
-            stall_watch(task->home, progress, NULL, &task->executor);
-        if (progress != PROGRESS_DONE)
-            return moved ? PROGRESS_SOME : progress;
-        task->error = end_stage(task);
+    if (execution->stage == STAGE_DATA) {
+        begin_data(execution);
+        return MPI_SUCCESS;
     }
-    count(task);
+    plan_reset(&execution->prelude);
+    if (!preludes[execution->stage]->begin(execution))
+        return MPI_SUCCESS;
+    if (execution->prelude.failed)
+        return MPI_ERR_NO_MEM;
+    executor_start(&execution->executor, execution->lane,
+                   spaces_of(&execution->prelude, NULL, NULL));
+    execution->running = true;
+    return MPI_SUCCESS;
+}
+
+static int end_stage(execution_t *execution)
+{
+    execution->running = false;
+    if (execution->executor.error != MPI_SUCCESS || execution->stage == STAGE_DATA)
+        return execution->executor.error;
+    return preludes[execution->stage]->end(execution);
+}
+
+progress_t execution_advance(execution_t *execution)
+{
+    for (bool moved = false; execution->stage != execution->end && !execution->error;
+         execution->stage++, moved = true) {
+        if (!execution->running)
+            execution->error = begin_stage(execution);
+        if (execution->running) {
+            progress_t progress = executor_advance(&execution->executor);
+
+            if (progress != PROGRESS_DONE)
+                return moved ? PROGRESS_SOME : progress;
+            execution->error = end_stage(execution);
+        }
+        /* Other ranks may go on to the data. */
+        if (execution->error == MPI_ERR_NO_MEM && execution->stage != STAGE_DATA)
+            team_fall_out_of_step(execution->team, MPI_ERR_NO_MEM);
+    }
     return PROGRESS_DONE;
 }
 
-void task_complete(task_t *task)
+size_t execution_bytes(const execution_t *execution)
 {
-    patience_t patience = {0};
+    const call_t *call = &execution->call;
 
-    for (progress_t progress; (progress = task_advance(task)) != PROGRESS_DONE;)
-        if (progress == PROGRESS_SOME)
-            patience = (patience_t){0};
-        else
-            wait_a_little(&patience, task->executor.links & LINK_PML);
-}
-
-void task_prepare(task_t *task, bool tells_tags)
-{
-    if (!tells_tags && !settings.check) {
-        task->error = task_plan_alone(task) ? MPI_SUCCESS : MPI_ERR_NO_MEM;
-        return;
-    }
-    task->lane = &task->home->team->lanes[LANE_BLOCKING];
-    task->home->watch.operation = task->call.operation;
-    task->tells_tags = tells_tags;
-    task->preparing = true;
-    task_complete(task);
-    task->lane = task->home;
-    task->preparing = task->tells_tags = false;
-}
-
-void task_restart(task_t *task)
-{
-    task->began = count_begin();
-    task->error = MPI_SUCCESS;
-    task->running = false;
-    task->stage = task->plan ? STAGE_DATA : task_is_void(task) ? STAGE_NONE : STAGE_SURVEY;
+    return call->output.start
+               ? view_bytes(&execution->views[SPACE_OUTPUT])
+               : call->output.each * (size_t)max_int(call_blocks(call, SPACE_OUTPUT), 1);
 }

@@ -6,15 +6,16 @@
 #ifndef NEWCOLL_ENGINE_TASK_LINK_SPEED_H
 #define NEWCOLL_ENGINE_TASK_LINK_SPEED_H
 
-#include "ompi/mca/common/newcoll/task/execution.h"
+#include "ompi/mca/common/newcoll/team/team.h"
 
 /* Whether link_speed_is_due must see the call, so that it may not be lowered. */
-bool link_speed_heeds(const task_t *task);
+bool link_speed_heeds(const team_t *team, const call_t *call);
 
-/* For a blocking task that is done. The answer is the same on all ranks. */
-bool link_speed_is_due(const task_t *task);
+/* For a blocking call that is done. The answer is the same on all ranks. */
+bool link_speed_is_due(team_t *team, const call_t *call);
 
-/* Returns an error class. */
-int link_speed_find(team_t *team);
+/* All ranks then call this, and adopt what the first rank gets. That returns an error class. */
+uint8_t link_speed_measure(team_t *team);
+int link_speed_adopt(team_t *team, uint8_t doublings);
 
 #endif

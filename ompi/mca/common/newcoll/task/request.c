@@ -1,8 +1,22 @@
 #include "ompi/mca/common/newcoll/task/request.h"
 
-#include "ompi/mca/common/newcoll/task/waiting.h"
+#include "core/base/memory.h"
+#include "ompi/mca/common/newcoll/openmpi/references.h"
+#include "ompi/mca/common/newcoll/task/argument_check.h"
 #include "ompi/mca/common/newcoll/task/forms.h"
-#include "ompi/mca/common/newcoll/task/stall.h"
+#include "ompi/mca/common/newcoll/task/progress.h"
+#include "ompi/mca/common/newcoll/task/waiting.h"
+
+typedef struct request {
+    ompi_coll_base_nbc_request_t super;
+    job_t job;
+    lane_t lane;
+    references_t references;
+    kept_t kept;
+    uint64_t digest; /* of the input at the last start, for coll_newcoll_check */
+    struct request *next_idle;
+    task_t task;
+} request_t;
 
 static OBJ_CLASS_INSTANCE(request_t, ompi_coll_base_nbc_request_t, NULL, NULL);
 
@@ -17,9 +31,9 @@ static request_t *take_request(void)
     OPAL_THREAD_LOCK(&idle.lock);
     request_t *request = idle.first;
     if (request)
-        idle.first = request->next;
+        idle.first = request->next_idle;
     OPAL_THREAD_UNLOCK(&idle.lock);
-    if (!request && (request = calloc(1, sizeof *request)))
+    if (!request && (request = memory_calloc(sizeof *request)))
         OBJ_CONSTRUCT(request, request_t);
     return request;
 }
@@ -27,7 +41,7 @@ static request_t *take_request(void)
 static void return_request(request_t *request)
 {
     OPAL_THREAD_LOCK(&idle.lock);
-    request->next = idle.first;
+    request->next_idle = idle.first;
     idle.first = request;
     OPAL_THREAD_UNLOCK(&idle.lock);
 }
@@ -43,18 +57,21 @@ void requests_free(void)
     }
 }
 
+static bool is_checked(const request_t *request)
+{
+    return settings.check && request->task.execution;
+}
+
 static void discard(request_t *request)
 {
     ompi_request_t *base = &request->super.super;
     references_t references = request->references;
 
-    if (request->task)
-        task_close(request->task);
-    if (request->small.call)
-        small_close(&request->small);
-    if (request->lane == &request->own.lane)
-        team_free_lane(&request->own);
-    arguments_release(&request->kept);
+    if (is_checked(request) && !base->req_persistent)
+        check_input_is_unchanged(request->task.execution, request->digest);
+    task_close(&request->task);
+    lane_free(&request->lane);
+    arguments_release(&request->task.arguments);
     OMPI_REQUEST_FINI(base);
     return_request(request);
     references_release(references);
@@ -75,150 +92,6 @@ static int refuse_to_cancel(ompi_request_t *request, int complete)
     return MPI_ERR_REQUEST;
 }
 
-static void activate(request_t *request)
-{
-    ompi_request_t *base = &request->super.super;
-
-    base->req_state = OMPI_REQUEST_ACTIVE;
-    base->req_complete = REQUEST_PENDING;
-    base->req_status.MPI_ERROR = MPI_SUCCESS;
-    request->begun = false;
-    progress_submit(request);
-    progress_now_and_then();
-}
-
-static int start_requests(size_t count, ompi_request_t **handles)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (!REQUEST_COMPLETE(handles[i]))
-            return MPI_ERR_REQUEST;
-        activate((request_t *)handles[i]);
-    }
-    return MPI_SUCCESS;
-}
-
-/* Returns an error class. The request has no lane yet. */
-static int new_request(team_t *team, const newcoll_call_t *call, bool persistent, request_t **made)
-{
-    arguments_t arguments;
-    request_t *request = *made = take_request();
-
-    if (!request)
-        return MPI_ERR_NO_MEM;
-
-    int error = small_read(&request->small, team, call, &arguments);
-    if (error || !arguments_keep(&request->kept, &arguments)) {
-        if (!error && request->small.call)
-            small_close(&request->small);
-        return_request(request);
-        return error ? error : MPI_ERR_NO_MEM;
-    }
-
-    ompi_request_t *base = &request->super.super;
-    OMPI_REQUEST_INIT(base, persistent);
-    base->req_type = OMPI_REQUEST_COLL;
-    base->req_status = ompi_request_empty.req_status;
-    base->req_start = start_requests;
-    base->req_free = free_request;
-    base->req_cancel = refuse_to_cancel;
-    base->req_mpi_object.comm = team_comm(team);
-    memset(&request->super.cb, 0, sizeof request->super.cb);
-    memset(&request->super.data, 0, sizeof request->super.data);
-    request->references = references_take(team_comm(team));
-    request->policy = team_policy(team, call);
-    request->task = NULL;
-    return MPI_SUCCESS;
-}
-
-static form_t form_of(const request_t *request)
-{
-    return request->super.super.req_persistent ? FORM_PERSISTENT : FORM_NONBLOCKING;
-}
-
-static bool open_task(request_t *request)
-{
-    if (!request->task)
-        request->task =
-            task_open(request->lane, form_of(request), request->policy, &request->kept.arguments);
-    return request->task;
-}
-
-/* A void call has no messages, and must not use up a lane. It passes through one of its own. */
-static bool is_void(request_t *request, team_t *team)
-{
-    if (!arguments_are_void(&request->kept.arguments, team->remote_size > 0))
-        return false;
-    request->own = (own_lane_t){.lane.team = team, .own_tag = NO_TAG};
-    request->lane = &request->own.lane;
-    return true;
-}
-
-int newcoll_start(team_t *team, const newcoll_call_t *call, ompi_request_t **handle)
-{
-    request_t *request;
-    int error = new_request(team, call, false, &request);
-
-    if (error)
-        return error;
-    *handle = &request->super.super;
-    if (!is_void(request, team))
-        request->lane = team_next_lane(team, call);
-    activate(request);
-    return MPI_SUCCESS;
-}
-
-static int prepare(request_t *request, team_t *team, const newcoll_call_t *call)
-{
-    int error = team_make_lane(team, call, &request->own);
-
-    request->lane = &request->own.lane;
-    if (request->small.call && !(request->own.tells_tags && small_uses_pml(&request->small)))
-        return error;
-    if (!open_task(request))
-        return MPI_ERR_NO_MEM;
-    task_prepare(request->task, request->own.tells_tags);
-    return error ? error : request->task->error;
-}
-
-int newcoll_prepare(team_t *team, const newcoll_call_t *call, ompi_request_t **handle)
-{
-    request_t *request;
-    int error = new_request(team, call, true, &request);
-
-    if (error)
-        return error;
-    if (!is_void(request, team) && (error = prepare(request, team, call)))
-        discard(request);
-    else
-        *handle = &request->super.super;
-    return error;
-}
-
-static void begin(request_t *request)
-{
-    request->begun = true;
-    if (stalls_are_watched())
-        stall_enter(request->lane, &request->kept.arguments);
-    request->runs_small =
-        request->small.call &&
-        small_start(&request->small, request->lane, form_of(request), &request->kept.arguments);
-    if (!request->runs_small && open_task(request) && form_of(request) == FORM_PERSISTENT)
-        task_restart(request->task);
-}
-
-progress_t request_advance(request_t *request)
-{
-    if (!request->begun)
-        begin(request);
-    if (!request->runs_small)
-        return request->task ? task_advance(request->task) : PROGRESS_DONE;
-
-    progress_t progress = small_advance(&request->small);
-    if (stalls_are_watched())
-        stall_watch(request->lane, progress, &request->small.run, NULL);
-    return progress;
-}
-
 /* The bindings release an alltoallw's types through the caller's arrays, which Fortran's have
  * freed by then. With a topology they count the entries wrongly, and our copies may be too short.
  */
@@ -234,17 +107,129 @@ static void lend_types_to_bindings(request_t *request)
     COMPAT_RETAINED_TYPES(&request->super).rtypes = call->receive.types;
 }
 
-void request_complete(request_t *request)
+static void complete(job_t *job)
+{
+    request_t *request = (request_t *)((char *)job - offsetof(request_t, job));
+    ompi_request_t *base = &request->super.super;
+
+    base->req_status.MPI_ERROR = task_finish(&request->task);
+    if (is_checked(request) && base->req_persistent)
+        check_input_is_unchanged(request->task.execution, request->digest);
+    else if (!is_checked(request) && !base->req_persistent)
+        task_retire(&request->task);
+    lend_types_to_bindings(request);
+    ompi_request_complete(base, true);
+}
+
+static void activate(request_t *request)
 {
     ompi_request_t *base = &request->super.super;
 
-    base->req_status.MPI_ERROR = request->runs_small ? request->small.run.error
-                                 : request->task     ? request->task->error
-                                                     : MPI_ERR_NO_MEM;
-    if (request->task && !base->req_persistent) {
-        task_close(request->task);
-        request->task = NULL;
+    base->req_state = OMPI_REQUEST_ACTIVE;
+    base->req_complete = REQUEST_PENDING;
+    base->req_status.MPI_ERROR = MPI_SUCCESS;
+    if (is_checked(request))
+        request->digest = check_digest_input(request->task.execution);
+    task_start(&request->task, &request->lane);
+    if (task_is_void(&request->task))
+        complete(&request->job);
+    else
+        progress_submit(&request->job);
+    progress_now_and_then();
+}
+
+static int start_requests(size_t count, ompi_request_t **handles)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!REQUEST_COMPLETE(handles[i]))
+            return MPI_ERR_REQUEST;
+        activate((request_t *)handles[i]);
     }
-    lend_types_to_bindings(request);
-    ompi_request_complete(base, true);
+    return MPI_SUCCESS;
+}
+
+static int open_task(request_t *request, team_t *team, const newcoll_call_t *call, form_t form)
+{
+    task_t *task = &request->task;
+    int error = task_read(task, team, call, form);
+
+    if (error)
+        return error;
+    if (!arguments_keep(&task->arguments, &request->kept))
+        return team_fall_out_of_step(team, MPI_ERR_NO_MEM);
+    if ((error = task_open(task)))
+        arguments_release(&task->arguments);
+    return error;
+}
+
+/* Returns an error class. The request has no lane yet, and a void call never takes one. */
+static int new_request(team_t *team, const newcoll_call_t *call, form_t form, request_t **made)
+{
+    request_t *request = *made = team ? take_request() : NULL;
+
+    if (!request)
+        return team ? team_fall_out_of_step(team, MPI_ERR_NO_MEM) : MPI_ERR_NO_MEM;
+
+    int error = open_task(request, team, call, form);
+    if (error) {
+        return_request(request);
+        return error;
+    }
+
+    ompi_request_t *base = &request->super.super;
+    OMPI_REQUEST_INIT(base, form == FORM_PERSISTENT);
+    base->req_type = OMPI_REQUEST_COLL;
+    base->req_status = ompi_request_empty.req_status;
+    base->req_start = start_requests;
+    base->req_free = free_request;
+    base->req_cancel = refuse_to_cancel;
+    base->req_mpi_object.comm = team_comm(team);
+    memset(&request->super.cb, 0, sizeof request->super.cb);
+    memset(&request->super.data, 0, sizeof request->super.data);
+    request->references = references_take(team_comm(team));
+    request->job.task = &request->task;
+    request->job.complete = complete;
+    request->lane.noted = NULL;
+    return MPI_SUCCESS;
+}
+
+int newcoll_start(team_t *team, const newcoll_call_t *call, ompi_request_t **handle)
+{
+    request_t *request;
+    int error = new_request(team, call, FORM_NONBLOCKING, &request);
+
+    if (error)
+        return error;
+    *handle = &request->super.super;
+    if (!task_is_void(&request->task))
+        request->lane = lane_next(team, call);
+    activate(request);
+    return MPI_SUCCESS;
+}
+
+/* Only the check waits for other ranks. */
+static int prepare(request_t *request, team_t *team, const newcoll_call_t *call)
+{
+    int error = lane_make(&request->lane, team, call);
+
+    if (error)
+        return error == MPI_ERR_NO_MEM ? team_fall_out_of_step(team, error) : error;
+    if (!settings.check)
+        return MPI_SUCCESS;
+    task_start_check(&request->task, &team->blocking);
+    return task_wait(&request->task);
+}
+
+int newcoll_prepare(team_t *team, const newcoll_call_t *call, ompi_request_t **handle)
+{
+    request_t *request;
+    int error = new_request(team, call, FORM_PERSISTENT, &request);
+
+    if (error)
+        return error;
+    if (!task_is_void(&request->task) && (error = prepare(request, team, call)))
+        discard(request);
+    else
+        *handle = &request->super.super;
+    return error;
 }

@@ -10,12 +10,10 @@ typedef struct {
 } sentence_t;
 
 /* Open MPI drops some empty calls on some ranks only, so those cannot be counted. */
-void stall_enter(lane_t *lane, const arguments_t *arguments)
+void stall_enter(lane_t *lane, operation_t operation)
 {
     const team_t *team = lane->team;
-    operation_t operation = arguments->user->operation;
-    bool counts = !team->remote_size && operations[operation].partners != PARTNERS_NEIGHBOURS &&
-                  !arguments_are_void(arguments, false);
+    bool counts = !team->remote_size && operations[operation].partners != PARTNERS_NEIGHBOURS;
 
     lane->watch = (watch_t){lane->watch.calls + counts, .operation = operation, .counts = counts};
     if (counts && node.channel)
@@ -27,7 +25,7 @@ static void name_peer(sentence_t *sentence, int peer, const char *remark, const 
 {
     const team_t *team = sentence->lane->team;
     bool remote = peer >= team->size;
-    int rank = remote ? peer - team->size : team_comm_rank(team, peer);
+    int rank = team_comm_rank(team, peer);
 
     for (int i = 0; i < min_int(sentence->count, MOST_NAMED); i++)
         if (sentence->named[i] == peer)
@@ -36,8 +34,7 @@ static void name_peer(sentence_t *sentence, int peer, const char *remark, const 
         return;
     sentence->named[sentence->count - 1] = peer;
 
-    opal_process_name_t name = ompi_group_get_proc_name(
-        remote ? team->remote.comm->c_remote_group : team->own.comm->c_local_group, rank);
+    opal_process_name_t name = team_peer_name(team, peer);
     char *host = team_member(team, peer) == NO_MEMBER ? compat_launcher_text(&name, COMPAT_HOST)
                                                       : strdup(ompi_process_info.nodename);
     fprintf(sentence->out, "%s%srank %d on host %s%s%s%s", sentence->count > 1 ? ", " : "",
@@ -74,7 +71,7 @@ static void name_awaited_members(sentence_t *sentence, const run_t *run)
         name_peer(sentence, move->peer, "", "");
         return;
     }
-    for (int rank = 0; rank < team->size; rank++)
+    for (int rank = 0; rank < team_peers(team); rank++)
         for (int i = 0; i < (shares ? move->readers : 1); i++)
             if (team->members[rank] == (shares ? move_readers(run->lowered, move)[i] : move->peer))
                 name_peer(sentence, rank, "", "");

@@ -6,7 +6,6 @@
 #ifndef NEWCOLL_ENGINE_TASK_STALL_H
 #define NEWCOLL_ENGINE_TASK_STALL_H
 
-#include "ompi/mca/common/newcoll/data/arguments.h"
 #include "ompi/mca/common/newcoll/exec/executor.h"
 #include "ompi/mca/common/newcoll/exec/run.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
@@ -18,7 +17,8 @@ static inline bool stalls_are_watched(void)
 
 /* The rest is only for when they are. */
 
-void stall_enter(lane_t *lane, const arguments_t *arguments);
+/* For a call that is not void. */
+void stall_enter(lane_t *lane, operation_t operation);
 
 /* After each look at the lane's call, which is either a run or an executor's. */
 void stall_watch(lane_t *lane, progress_t progress, const run_t *run, const executor_t *executor);

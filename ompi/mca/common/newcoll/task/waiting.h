@@ -1,60 +1,27 @@
 /* What a blocking call does while it has nothing to do. */
-#ifndef NEWCOLL_ENGINE_EXEC_WAITING_H
-#define NEWCOLL_ENGINE_EXEC_WAITING_H
+#ifndef NEWCOLL_ENGINE_TASK_WAITING_H
+#define NEWCOLL_ENGINE_TASK_WAITING_H
 
-#include <sched.h>
-#include <stdatomic.h>
-#include <time.h>
+#include "ompi/mca/common/newcoll/task/task.h"
 
-#include "ompi/mca/common/newcoll/openmpi/compat.h"
-
-/* Zeroed when a wait begins. */
+/* Zeroed when a wait begins, and again whenever the call has moved. */
 typedef struct {
     unsigned polls;
 } patience_t;
 
-enum { POLLS_BETWEEN_PROGRESS = 32, POLLS_BEFORE_NAPPING = 64, POLLS_BEFORE_YIELDING = 1 << 12 };
+void wait_a_little(patience_t *patience, bool for_pml);
 
-/* Open MPI sets this when the node has more ranks than cores. */
-static inline bool cores_are_shared(void)
+/* Advances a task that has started until it is done, and finishes it. */
+static inline int task_wait(task_t *task)
 {
-    return opal_progress_yield_when_idle;
-}
+    patience_t patience = {0};
 
-/* A loop with no pause in it is slow to leave, and takes the line from the peer as it writes. */
-static inline void relax(void)
-{
-#if defined __x86_64__
-    __builtin_ia32_pause();
-#elif defined __aarch64__
-    __asm__ volatile("yield");
-#endif
-}
-
-/* Ranks that only yield look busy, so the kernel may leave those with work on one core. The nap
- * lasts as long as the thread's timer slack, 50 microseconds by default. */
-static inline void give_way(const patience_t *patience)
-{
-    if (patience->polls < POLLS_BEFORE_NAPPING) {
-        sched_yield();
-        return;
+    for (progress_t progress; (progress = task_advance(task)) != PROGRESS_DONE;) {
+        if (progress == PROGRESS_SOME)
+            patience = (patience_t){0};
+        wait_a_little(&patience, task_waits_for_pml(task));
     }
-    opal_progress();
-    nanosleep(&(struct timespec){.tv_nsec = 1}, NULL);
-}
-
-/* Even a wait for shared memory keeps Open MPI going: the peer may be stuck in a send to us. */
-static inline void wait_a_little(patience_t *patience, bool for_pml)
-{
-    if (++patience->polls % POLLS_BETWEEN_PROGRESS == 0 || for_pml) {
-        opal_progress();
-        if (patience->polls > POLLS_BEFORE_YIELDING && !cores_are_shared())
-            sched_yield();
-    } else if (cores_are_shared()) {
-        give_way(patience);
-    } else {
-        relax();
-    }
+    return task_finish(task);
 }
 
 enum { CALLS_BETWEEN_PROGRESS = 64 };

@@ -1,31 +1,154 @@
-/* The plans of recent calls. A zeroed cache is empty; one thread uses it at a time. */
-#ifndef NEWCOLL_ENGINE_TASK_CACHE_H
-#define NEWCOLL_ENGINE_TASK_CACHE_H
+/* A team's one cache: from a call to its algorithm, and to its plan or its moves.
+ *
+ * It is bounded in bytes. Any thread may use it; its lock is held for a look-up or an insertion,
+ * and never while a plan is built. An entry does not change, and lives while it has a user.
+ */
+#ifndef NEWCOLL_ENGINE_TEAM_CACHE_H
+#define NEWCOLL_ENGINE_TEAM_CACHE_H
 
-#include "core/algorithms/algorithm.h"
+#include <stdatomic.h>
 
-enum { CACHE_ENTRIES = 16 };
+#include "core/base/queues.h"
+#include "core/plan/lowering.h"
+#include "core/rules/policy.h"
+#include "ompi/mca/common/newcoll/openmpi/compat.h"
 
+/* With the tables, all that an entry depends on. task/key.h says what the numbers mean. */
 typedef struct {
-    uint64_t team; /* its serial; 0 while the entry holds nothing to use again */
-    call_t call;   /* with its blocks' offsets in `starts` */
-    region_t starts;
+    const policy_t *policy;
+    size_t units[SPACE_OUTPUT + 1];
+    size_t element;
+    uint64_t rest;
+} signature_t;
+
+enum { MOST_TABLES = 4 };
+
+/* It borrows its tables, whose lengths are multiples of 4 bytes. */
+typedef struct {
+    uint64_t hash;
+    signature_t signature;
+    size_t table_bytes; /* of all together */
+    int table_count;
+    struct {
+        const char *data;
+        size_t bytes;
+    } tables[MOST_TABLES];
+} cache_key_t;
+
+/* Bytes of a buffer, counted from its origin. */
+typedef struct {
+    ptrdiff_t first, end;
+} span_t;
+
+/* One allocation, with the key's tables and then the moves or the plan. */
+typedef struct entry {
+    queued_t queued;
+    signature_t signature;
+    size_t table_bytes;
+    atomic_int users; /* the cache is one */
+    bool used;        /* since eviction last passed it */
+
+    const lowered_t *lowered; /* one of these two is NULL */
+    const plan_t *plan;
+    /* With moves only. The first is 0 unless they read a packed copy of the input. The spans are
+     * empty unless the two buffers must be kept from overlapping. */
+    size_t early_bytes;
+    span_t spans[SPACE_OUTPUT + 1];
+
     const algorithm_t *algorithm;
-    plan_t plan;
+    size_t output_bytes; /* as the counters show them */
+    size_t bytes;        /* of the allocation */
+    struct entry *younger;
+    char tables[];
 } entry_t;
 
+/* Entries in the order in which they came. */
 typedef struct {
-    entry_t entries[CACHE_ENTRIES];
+    entry_t *oldest, *youngest;
+    size_t bytes, count;
+} entry_list_t;
+
+typedef struct {
+    queues_t entries;
+    entry_list_t kept, on_trial;
+    uint32_t *evicted; /* parts of the hashes of entries that failed their trial; may be NULL */
+    opal_mutex_t lock;
 } cache_t;
 
-/* A call always has the same place, so that a loop soon stops allocating. */
-entry_t *cache_place(cache_t *cache, uint64_t team, const call_t *call);
+/* For a zeroed cache. */
+void cache_open(cache_t *cache);
+void cache_close(cache_t *cache);
 
-bool entry_matches(const entry_t *entry, uint64_t team, const call_t *call);
+/* The most that an entry may hold beside its key. */
+enum { LARGEST_ENTRY = 1 << 20 };
 
-/* Empties the entry and gives it a copy of the call. False when memory is exhausted. */
-bool entry_assign(entry_t *entry, const call_t *call);
+/* An entry for the key, with one user, and `bytes` at *room for its moves or plan. The caller fills
+ * it in before anybody else sees it. NULL when memory is exhausted. */
+entry_t *entry_new(const cache_key_t *key, size_t bytes, void **room);
 
-void cache_free(cache_t *cache);
+void cache_add(cache_t *cache, entry_t *entry, uint64_t hash);
+
+/* Returns how many users there now are. Without threads, an atomic addition would show. */
+static inline int entry_count_users(entry_t *entry, int change)
+{
+    if (opal_using_threads())
+        return entry->users += change;
+
+    int users = atomic_load_explicit(&entry->users, memory_order_relaxed) + change;
+    atomic_store_explicit(&entry->users, users, memory_order_relaxed);
+    return users;
+}
+
+static inline void entry_release(entry_t *entry)
+{
+    if (entry_count_users(entry, -1) == 0)
+        free(entry);
+}
+
+static inline uint32_t table_word(const char *table, size_t offset)
+{
+    uint32_t word;
+
+    memcpy(&word, table + offset, sizeof word);
+    return word;
+}
+
+/* Most tables are too short to be worth a call of memcmp. */
+static inline bool entry_has_tables(const entry_t *entry, const cache_key_t *key)
+{
+    const char *kept = entry->tables;
+    uint32_t differ = 0;
+
+    for (int i = 0; i < key->table_count; kept += key->tables[i++].bytes)
+        for (size_t at = 0; at < key->tables[i].bytes; at += sizeof differ)
+            differ |= table_word(kept, at) ^ table_word(key->tables[i].data, at);
+    return !differ;
+}
+
+static inline bool entry_matches(const entry_t *entry, const cache_key_t *key)
+{
+    const signature_t *known = &entry->signature, *wanted = &key->signature;
+
+    return known->rest == wanted->rest && known->policy == wanted->policy &&
+           known->units[SPACE_INPUT] == wanted->units[SPACE_INPUT] &&
+           known->units[SPACE_OUTPUT] == wanted->units[SPACE_OUTPUT] &&
+           known->element == wanted->element && entry->table_bytes == key->table_bytes &&
+           entry_has_tables(entry, key);
+}
+
+/* The caller becomes a user of what it finds. NULL if there is no such entry. */
+static inline entry_t *cache_find(cache_t *cache, const cache_key_t *key)
+{
+    OPAL_THREAD_LOCK(&cache->lock);
+    entry_t *entry = (entry_t *)queues_first(&cache->entries, key->hash);
+    if (entry && entry_matches(entry, key)) {
+        entry->used = true;
+        entry_count_users(entry, 1);
+    } else {
+        entry = NULL;
+    }
+    OPAL_THREAD_UNLOCK(&cache->lock);
+    return entry;
+}
 
 #endif

@@ -9,9 +9,10 @@
 /* The ranks that make calls together. Making or freeing a team never communicates. */
 typedef struct team newcoll_team_t;
 
-/* The first tags of a communicator's team, inside its group and to the remote one. */
+/* The first tags of a communicator's team, inside its group and to the remote one, and how many
+ * follow from each. */
 typedef struct {
-    int own, remote;
+    int own, remote, count;
 } newcoll_tags_t;
 
 /* All ranks must reserve at the same point in their use of the communicator. */

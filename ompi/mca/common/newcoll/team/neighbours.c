@@ -3,6 +3,8 @@
 
 #include "ompi/mca/topo/topo.h"
 
+#include "core/base/memory.h"
+
 static int neighbour(int rank)
 {
     return rank == MPI_PROC_NULL ? NO_NEIGHBOUR : rank;
@@ -29,7 +31,7 @@ bool team_find_neighbours(team_t *team)
 {
     ompi_communicator_t *comm = team->own.comm;
     neighbours_t edges = edges_of(comm, team->rank);
-    int *ranks = malloc((size_t)(edges.in_count + edges.out_count + 1) * sizeof *ranks);
+    int *ranks = memory_malloc((size_t)(edges.in_count + edges.out_count + 1) * sizeof *ranks);
 
     if (!ranks)
         return false;

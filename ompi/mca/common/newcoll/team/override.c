@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <strings.h>
 
+#include "core/base/memory.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
@@ -43,7 +44,7 @@ static const override_t *find_or_add(const char *text, size_t latency_ns, rules_
         if (strcmp(known->text, text) == 0 && known->policy.tuning.latency_ns == latency_ns)
             return known;
 
-    override_t *override = malloc(sizeof *override);
+    override_t *override = memory_malloc(sizeof *override);
     if (!override)
         return NULL;
     *override = (override_t){.next = overrides, .policy = settings.policy};

@@ -1,49 +1,55 @@
-/* The PML tags of an active set.
+/* Tags on the PML.
  *
- * A job has too many possible sets to number them, and only a set's members meet. So each PE takes
- * the next of its own tags when it first uses a set, and sends under that. A note goes before its
- * first message to each peer, and names the tag. Nobody waits for an answer.
+ * A team has a block of tags, reserved in Open MPI's own counter. They go in pairs, and a lane's
+ * *number* names its pair. Most lanes have a number that all ranks work out alike. That fails for
+ * OpenSHMEM, where only a set's members meet, for persistent requests between groups, and for those
+ * that come after the numbers have run out. For such a lane each rank takes a free number of its
+ * own, and sends under that. A *note* goes before its first message to each peer, and says which
+ * number the lane's key has there. Nobody waits for an answer.
+ *
+ * Any thread may call these, for a lane that it is running.
  */
-#ifndef NEWCOLL_ENGINE_TEAM_SET_TAGS_H
-#define NEWCOLL_ENGINE_TEAM_SET_TAGS_H
+#ifndef NEWCOLL_ENGINE_TEAM_TAGS_H
+#define NEWCOLL_ENGINE_TEAM_TAGS_H
 
-#include "ompi/mca/common/newcoll/team/set.h"
+#include "core/base/queues.h"
+#include "ompi/mca/common/newcoll/openmpi/pml.h"
 
+enum { TAGS_PER_NUMBER = 2 };
+
+/* The number under which all notes go. */
+enum { NUMBER_OF_NOTES = 0 };
+
+/* The numbers that a rank takes for itself. It goes round them, so that one which is given back
+ * stays unused for as long as can be. */
 typedef struct {
-    message_key_t key; /* of the set */
-    int64_t tag;
-} tag_note_t;
+    int first, count, taken, next;
+} number_pool_t;
 
-/* Tags count from the first of those reserved, which is that of all notes. */
-typedef struct set_tags {
-    tag_note_t own;
+/* One rank's state for a lane whose numbers go by notes. */
+typedef struct {
+    queued_t in_use;
+    number_pool_t *pool;
+    int own;
     struct {
-        int tag; /* 0 until its note has come */
+        int number; /* NUMBER_OF_NOTES until its note has come */
         bool told;
     } peers[];
-} set_tags_t;
+} noted_t;
 
-static inline int set_pe(const newcoll_set_t *set, int rank)
-{
-    return set->first + rank * set->stride;
-}
+/* Returns an error class: MPI_ERR_OTHER if all of the pool is in use. */
+int noted_new(noted_t **noted, number_pool_t *pool, int peers);
+void noted_free(noted_t *noted);
 
-/* To be freed with `free`. NULL when memory is exhausted, or after a message when tags are. */
-set_tags_t *set_tags_new(const newcoll_set_t *set, message_key_t key);
+/* These two return an error class. `notes` is the envelope of notes to and from the peer. */
 
-static inline int set_tags_of(const set_tags_t *tags, int peer, bool sending)
-{
-    return sending ? (int)tags->own.tag : tags->peers[peer].tag;
-}
+/* For a peer that has not been told. */
+int noted_tell(noted_t *noted, uint64_t key, int peer, envelope_t notes);
 
-static inline bool set_tags_are_known(const set_tags_t *tags, int peer, bool sending)
-{
-    return sending ? tags->peers[peer].told : tags->peers[peer].tag != 0;
-}
+/* To be repeated until the peer's number is known. It never waits. */
+int noted_listen(noted_t *noted, uint64_t key, int peer, envelope_t notes);
 
-/* Never waits, and returns an error code of Open MPI. To be repeated until the tag is known, with a
- * `request` that starts as NULL. */
-int set_tags_advance(set_tags_t *tags, const newcoll_set_t *set, int peer, bool sending,
-                     ompi_request_t **request);
+/* When the engine closes. */
+void notes_free(void);
 
 #endif

@@ -1,26 +1,31 @@
 #include "ompi/mca/common/newcoll/team/team.h"
 
+#include <assert.h>
+
+#include "core/base/memory.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
-#include "ompi/mca/common/newcoll/runtime/settings.h"
+#include "ompi/mca/common/newcoll/runtime/say.h"
 
-/* A key on the channel is a lane's number below what names the team. */
-enum { LANE_BITS = 40, HASHED_BIT = 61, SET_BIT = 62 };
+/* The top bits of a key say how the rest names the team. */
+enum { HASHED_BIT = 61, SET_BIT = 62 };
 
-/* Enough to rotate a call's root. */
-enum { FEWEST_SMALL_CALLS = 128, MOST_SMALL_CALLS = 1024 };
+/* More would leave Open MPI's own counter too little room. */
+enum { MOST_TAGS = 1 << 24 };
 
 static ompi_communicator_t *own_group(ompi_communicator_t *comm)
 {
     return OMPI_COMM_IS_INTER(comm) ? comm->c_local_comm : comm;
 }
 
+/* A PML may tell only as many negative tags apart as positive ones, and the local communicator of
+ * an inter-communicator has two blocks. */
 newcoll_tags_t newcoll_reserve_tags(ompi_communicator_t *comm)
 {
-    int count = lanes_tag_count();
+    int count = min_int(mca_pml.pml_max_tag / 4 + 1, MOST_TAGS);
 
-    return (newcoll_tags_t){ompi_coll_base_nbc_reserve_tags(own_group(comm), count),
-                            OMPI_COMM_IS_INTER(comm) ? ompi_coll_base_nbc_reserve_tags(comm, count)
-                                                     : 0};
+    return (newcoll_tags_t){
+        ompi_coll_base_nbc_reserve_tags(own_group(comm), count),
+        OMPI_COMM_IS_INTER(comm) ? ompi_coll_base_nbc_reserve_tags(comm, count) : 0, count};
 }
 
 /* Open MPI gives a number out again only once all its ranks have let go of the last holder. */
@@ -34,27 +39,29 @@ static message_key_t key_of_communicator(const ompi_communicator_t *comm)
                                                                                      << HASHED_BIT;
 }
 
-/* A set has only the one lane. */
+/* A set has only the one lane. An active set's stride is a power of two. */
 static message_key_t key_of_set(const newcoll_set_t *set)
 {
+    if (set->id)
+        return UINT64_C(1) << SET_BIT | UINT64_C(1) << HASHED_BIT | set->id;
     return UINT64_C(1) << SET_BIT | (uint64_t)ceil_log2((size_t)set->stride) << 56 |
            (uint64_t)set->first << 28 | (uint64_t)set->size;
 }
 
 static bool place_ranks(team_t *team)
 {
-    location_t *locations = malloc((size_t)team->size * sizeof *locations);
+    location_t *locations = memory_malloc((size_t)team->size * sizeof *locations);
 
     if (!locations)
         return false;
-    team->on_channel = team->remote_size == 0;
-    for (int rank = 0; rank < team->size; rank++) {
-        opal_process_name_t name =
-            ompi_group_get_proc_name(team->own.comm->c_local_group, team_comm_rank(team, rank));
+    team->on_channel = true;
+    for (int peer = 0; peer < team_peers(team); peer++) {
+        opal_process_name_t name = team_peer_name(team, peer);
 
-        locations[rank] = directory_locate(name);
-        team->members[rank] = node_member_of(name);
-        team->on_channel &= rank == team->rank || team->members[rank] != NO_MEMBER;
+        if (peer < team->size)
+            locations[peer] = directory_locate(name);
+        team->members[peer] = node_member_of(name);
+        team->on_channel &= peer == team->rank || team->members[peer] != NO_MEMBER;
     }
 
     bool placed = layout_from_locations(&team->layout, locations, team->size);
@@ -62,93 +69,118 @@ static bool place_ranks(team_t *team)
     /* Containers may give one machine's ranks several host names, and the link between nodes is
      * measured through the PML. */
     team->on_channel &= placed && team->layout.nodes == 1;
-    team->is_pair = team->on_channel && team->size == 2 && settings.single_copy &&
-                    !opal_progress_yield_when_idle;
     return placed;
 }
 
 /* The team's tables follow it in one allocation. */
-static team_t *new_team(const newcoll_set_t *set, int remote_size, message_key_t key)
+static team_t *new_team(const newcoll_set_t *set, route_t remote, message_key_t key)
 {
-    static _Atomic uint64_t serial;
-    size_t size = (size_t)set->size;
-    size_t slots =
-        min_size(max_size((size_t)2 << ceil_log2(size), FEWEST_SMALL_CALLS), MOST_SMALL_CALLS);
-    team_t *team = calloc(1, sizeof *team + slots * sizeof *team->small_calls +
-                                 size * sizeof *team->members + size + (size_t)remote_size);
+    int remote_size = remote.comm ? ompi_comm_remote_size(remote.comm) : 0;
+    size_t peers = (size_t)set->size + (size_t)remote_size;
+    team_t *team =
+        memory_calloc(sizeof *team + peers * (sizeof *team->members + sizeof *team->unheard));
 
     if (!team)
         return NULL;
     team->rank = (ompi_comm_rank(set->world) - set->first) / set->stride;
     team->size = set->size;
     team->remote_size = remote_size;
+    team->key = key;
     team->own = (route_t){set->world, set->tags};
+    team->remote = remote;
     team->set = *set;
-    team->serial = ++serial;
     team->policy = &settings.policy;
     team->override = "auto";
-    team->small_calls = (void *)(team + 1);
-    team->small_mask = slots - 1;
-    team->members = (void *)(team->small_calls + slots);
-    team->unheard = (void *)(team->members + size);
-    for (int i = 0; i < LANE_COUNT; i++)
-        team->lanes[i] = (lane_t){.team = team, .key = key ^ (message_key_t)i, .tag = i};
-    if (place_ranks(team))
-        return team;
-    free(team);
-    return NULL;
+    team->members = (void *)(team + 1);
+    team->unheard = (void *)(team->members + peers);
+    team->blocking = lane_numbered(team, LANE_BLOCKING);
+    if (!place_ranks(team)) {
+        free(team);
+        return NULL;
+    }
+    cache_open(&team->cache);
+    return team;
 }
 
 team_t *newcoll_team_of_communicator(ompi_communicator_t *comm, newcoll_tags_t tags)
 {
     ompi_communicator_t *own = own_group(comm);
     newcoll_set_t all = {.world = own, .tags = tags.own, .stride = 1, .size = ompi_comm_size(own)};
-    team_t *team = new_team(&all, ompi_comm_remote_size(comm), key_of_communicator(comm));
+    team_t *team = new_team(&all, (route_t){comm, tags.remote}, key_of_communicator(comm));
+    int half = tags.count / TAGS_PER_NUMBER / 2;
 
+    assert(half >= LANE_COUNT);
     if (team)
-        team->remote = (route_t){comm, tags.remote};
+        team->numbers = (number_pool_t){.first = half, .count = half};
     return team;
 }
 
-team_t *newcoll_team_of_set(const newcoll_set_t *set)
+static bool take_tags(team_t *team, const newcoll_set_t *set)
 {
-    team_t *team = new_team(set, 0, key_of_set(set));
+    /* All sets share one block. Its first set is made while OpenSHMEM starts, by one thread. */
+    static number_pool_t numbers = {.first = NUMBER_OF_NOTES + 1};
 
-    if (!team)
-        return NULL;
-    if (!team->on_channel && !(team->set_tags = set_tags_new(set, key_of_set(set)))) {
-        newcoll_team_free(team);
-        return NULL;
-    }
-    team->blocking_form = FORM_SHMEM;
+    if (numbers.count == 0)
+        numbers.count = set->tag_count / TAGS_PER_NUMBER - numbers.first;
+
+    int error =
+        team->on_channel ? MPI_SUCCESS : noted_new(&team->blocking.noted, &numbers, team->size);
+    if (error == MPI_ERR_OTHER)
+        newcoll_say(
+            "this PML has tags for %d active sets and teams a PE; use fewer, or another PML",
+            numbers.count);
+    return !error;
+}
+
+static void map_heaps(team_t *team, const newcoll_set_t *set)
+{
+    team->shares_heaps = team->on_channel && set->map_heap;
     for (int rank = 0; set->map_heap && rank < team->size; rank++) {
         if (team->members[rank] == NO_MEMBER)
             continue;
 
         char *heap = set->map_heap(team_comm_rank(team, rank));
-        team->shares_heaps |= heap && team->is_pair && rank != team->rank;
-        OPAL_THREAD_LOCK(&node.lock);
+        team->shares_heaps &= heap != NULL;
         channel_map_heap(node.channel, set->heap, team->members[rank], heap);
-        OPAL_THREAD_UNLOCK(&node.lock);
     }
+}
+
+team_t *newcoll_team_of_set(const newcoll_set_t *set)
+{
+    team_t *team = new_team(set, (route_t){0}, key_of_set(set));
+
+    if (!team)
+        return NULL;
+    team->blocking_form = FORM_SHMEM;
+    team->blocking.key = team->key;
+    if (!take_tags(team, set)) {
+        newcoll_team_free(team);
+        return NULL;
+    }
+    map_heaps(team, set);
     return team;
+}
+
+/* A later communicator may get the same keys. */
+static void clear_board(team_t *team)
+{
+    board_t *board = channel_board(node.channel, node.member);
+
+    for (int number = LANE_BLOCKING; number < LANE_COUNT; number++)
+        if (board_read(board, lane_numbered(team, number).key).calls)
+            board_write(board, lane_numbered(team, number).key, (board_entry_t){0});
 }
 
 void newcoll_team_free(team_t *team)
 {
     if (!team)
         return;
-    for (size_t i = 0; i <= team->small_mask; i++)
-        if (team->small_calls[i])
-            free(team->small_calls[i]);
-    /* A later communicator may get the same keys. */
-    for (const lane_t *lane = team->lanes; node.channel && lane < team->lanes + LANE_COUNT; lane++)
-        if (lane->watch.calls)
-            board_write(channel_board(node.channel, node.member), lane->key, (board_entry_t){0});
+    if (node.channel && settings.stall_seconds)
+        clear_board(team);
+    cache_close(&team->cache);
+    lane_free(&team->blocking);
     layout_free(&team->layout);
     free((int *)team->neighbours.sources);
-    free(team->repeats);
-    free(team->live_tags);
-    free(team->set_tags);
+    free(team->partials);
     free(team);
 }

@@ -1,55 +1,17 @@
-/* A team, and its lanes.
+/* A team: the ranks of a communicator or of an OpenSHMEM set, and what their calls share.
  *
- * A lane is one order of calls that all ranks follow, with its own tag. The blocking calls have
- * one, the nonblocking calls take several in turn, and each persistent request has its own. One
- * call runs in a lane at a time, and whoever runs it may change the lane.
+ * Steps name a *peer* by its rank in the own group, and those of the remote group after them.
  */
 #ifndef NEWCOLL_ENGINE_TEAM_TEAM_H
 #define NEWCOLL_ENGINE_TEAM_TEAM_H
 
 #include "core/rules/policy.h"
-#include "ompi/mca/common/newcoll/data/call.h"
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
+#include "ompi/mca/common/newcoll/team/cache.h"
 #include "ompi/mca/common/newcoll/team/interface.h"
-#include "ompi/mca/common/newcoll/team/tags.h"
-
-enum { LANES_IN_TURN = 16 };
-
-/* A lane's number is also its tag. Those of persistent requests follow. */
-enum {
-    LANE_BLOCKING,
-    LANE_UNORDERED, /* see newcoll_call_t */
-    LANE_PARTIAL,   /* nonblocking calls that some ranks may not make, and so cannot count */
-    LANE_FIRST_IN_TURN,
-    LANE_COUNT = LANE_FIRST_IN_TURN + LANES_IN_TURN
-};
-
-struct request;
-struct small_call;
-struct repeat;
-
-/* A lane's present call, while stalls are watched. */
-typedef struct {
-    uint64_t calls; /* that all ranks count, this one too if it `counts` */
-    uint64_t since; /* it last moved; 0 if just now */
-    operation_t operation;
-    bool counts, said;
-} watch_t;
-
-typedef struct lane {
-    newcoll_team_t *team;
-    message_key_t key; /* on the channel */
-    int tag;         /* on the PML, counted from the team's first; what this rank receives under */
-    int *their_tags; /* what each peer receives under, if that differs */
-
-    watch_t watch;
-
-    /* Guarded by the progress lock. */
-    struct request *first, *last;
-    struct lane *next;
-} lane_t;
+#include "ompi/mca/common/newcoll/team/lanes.h"
 
 /* Where the messages to one group go. */
 typedef struct {
@@ -60,32 +22,30 @@ typedef struct {
 typedef struct team {
     int rank, size, remote_size;
     bool on_channel;   /* all its messages are, and it has one node */
-    bool is_pair;      /* two ranks that can each copy half of a message, on a core of its own */
-    bool shares_heaps; /* and with no system call */
+    bool shares_heaps; /* this rank has mapped the symmetric heaps of the others */
+    /* This rank has left out a message that a peer expects, or will not take one that it gets.
+     * Later calls would meet the wrong messages, so they all fail. */
+    atomic_bool out_of_step;
+    bool link_is_known; /* see link_speed.h */
     form_t blocking_form;
     const policy_t *policy;
-    struct small_call **small_calls; /* a hash table, guarded by the node's lock */
-    size_t small_mask;
-    struct repeat *repeats;  /* short cuts to some of them, under the same lock */
+    cache_t cache;
+    lane_t blocking;
     neighbours_t neighbours; /* from team_find_neighbours on */
 
+    message_key_t key;
     route_t own, remote;
-    newcoll_set_t set;    /* for a communicator: all its ranks, and no heap */
-    set_tags_t *set_tags; /* only for a set that uses the PML */
-    uint64_t serial;      /* no other team of this process ever has the same */
+    number_pool_t numbers; /* of a communicator; those below them go by a request's count */
+    newcoll_set_t set;     /* for a communicator: all its ranks, and no heap */
     const char *override;
     layout_t layout;       /* of the own group */
-    int *members;          /* of the channel, for each rank of the own group */
-    atomic_uchar *unheard; /* for each peer: how much went there since it was known to keep up */
+    int *members;          /* of the channel, for each peer */
+    atomic_uchar *unheard; /* for each peer: see flow.h */
 
-    bool link_is_known; /* see link_speed.h */
     unsigned unsized_calls;
-
-    unsigned turns;          /* nonblocking calls so far */
-    uint64_t persistents;    /* requests so far */
-    atomic_uchar *live_tags; /* a bit for each persistent request, which any thread may free */
-    size_t last_tag;
-    lane_t lanes[LANE_COUNT];
+    uint64_t turns;       /* nonblocking calls so far */
+    uint64_t persistents; /* requests so far */
+    uint64_t *partials;   /* and of those between groups with a root, for each root */
 } team_t;
 
 /* A team's policy changes at one point in the order of its calls, where an unordered one has no
@@ -95,25 +55,22 @@ static inline const policy_t *team_policy(const team_t *team, const newcoll_call
     return call->unordered ? &settings.policy : team->policy;
 }
 
-/* The rank in `own.comm` of a rank in the own group. */
-static inline int team_comm_rank(const team_t *team, int rank)
+static inline int team_peers(const team_t *team)
 {
-    return set_pe(&team->set, rank);
+    return team->size + team->remote_size;
 }
 
-/* A message of one chunk has its two copies through the ring one after the other. Where both ranks
- * are idle, they may be quicker to copy half each. */
-static inline bool team_may_halve(const team_t *team, size_t bytes)
+/* A peer's rank in the communicator of its route. */
+static inline int team_comm_rank(const team_t *team, int peer)
 {
-    return team->is_pair && bytes > 0 && bytes >= settings.single_copy_min;
+    return peer < team->size ? team->set.first + peer * team->set.stride : peer - team->size;
 }
 
-/* Whether a message from a root, which lies at `data`, is quicker to copy between the two heaps
- * than through the ring. */
-static inline bool team_copies_between_heaps(const team_t *team, const void *data, size_t bytes)
+static inline opal_process_name_t team_peer_name(const team_t *team, int peer)
 {
-    return team->shares_heaps && team_may_halve(team, bytes) &&
-           (uintptr_t)data - (uintptr_t)team->set.heap.base < team->set.heap.bytes;
+    return ompi_group_get_proc_name(peer < team->size ? team->own.comm->c_local_group
+                                                      : team->remote.comm->c_remote_group,
+                                    team_comm_rank(team, peer));
 }
 
 /* The communicator that the user called on. */
@@ -129,34 +86,27 @@ static inline const char *team_comm_name(const team_t *team)
     return name && *name ? name : "a communicator without a name";
 }
 
-/* NO_MEMBER for a plan's peer that is reached through the PML. */
+/* Whether the PML may reorder the team's messages. Each must then be matched before the next. */
+static inline bool team_may_overtake(const team_t *team)
+{
+    return !team->on_channel &&
+           (compat_may_overtake(team->own.comm) || compat_may_overtake(team_comm(team)));
+}
+
+/* NO_MEMBER for a peer that is reached through the PML. */
 static inline int team_member(const team_t *team, int peer)
 {
-    return peer < team->size ? team->members[peer] : NO_MEMBER;
+    return team->members[peer];
+}
+
+/* For a failure that keeps this rank from playing its part in a call. Returns the error class. */
+static inline int team_fall_out_of_step(team_t *team, int error)
+{
+    team->out_of_step = true;
+    return error;
 }
 
 /* Reads the communicator's topology. False when memory is exhausted. */
 bool team_find_neighbours(team_t *team);
-
-/* For a nonblocking call that all ranks which take part are making. */
-lane_t *team_next_lane(team_t *team, const newcoll_call_t *call);
-
-/* A persistent request's lane. Requests are numbered as they are made, which gives each a key, and
- * the first ones a tag. Ranks free them at different times, so a later one cannot know of a tag
- * that is free everywhere: each rank takes one of its own, and tells its peers. */
-typedef struct {
-    lane_t lane;
-    bool tells_tags;
-    int own_tag; /* NO_TAG if none was left */
-} own_lane_t;
-
-enum { NO_TAG = -1 };
-
-/* Returns an error class; team_free_lane is due either way. */
-int team_make_lane(team_t *team, const newcoll_call_t *call, own_lane_t *own);
-void team_free_lane(own_lane_t *own);
-
-/* How many tags a communicator's lanes need. */
-int lanes_tag_count(void);
 
 #endif

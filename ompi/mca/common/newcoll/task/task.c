@@ -1,0 +1,257 @@
+#include "ompi/mca/common/newcoll/task/task.h"
+
+#include <assert.h>
+
+#include "ompi/mca/common/newcoll/data/input.h"
+#include "ompi/mca/common/newcoll/data/pool.h"
+#include "ompi/mca/common/newcoll/task/choice.h"
+#include "ompi/mca/common/newcoll/task/entry.h"
+#include "ompi/mca/common/newcoll/task/key.h"
+#include "ompi/mca/common/newcoll/task/stall.h"
+
+int task_read(task_t *task, team_t *team, const newcoll_call_t *call, form_t form)
+{
+    if (!team)
+        return MPI_ERR_NO_MEM;
+    if (operations[call->operation].partners == PARTNERS_NEIGHBOURS && !team->neighbours.sources &&
+        !team_find_neighbours(team))
+        return team_fall_out_of_step(team, MPI_ERR_NO_MEM);
+    task->team = team;
+    task->form = form;
+    return arguments_read(&task->arguments, call,
+                          (call_t){.rank = team->rank,
+                                   .size = team->size,
+                                   .remote_size = team->remote_size,
+                                   .neighbours = &team->neighbours});
+}
+
+static inline space_t space_read(const task_t *task)
+{
+    return input_space(&task->arguments, task->team->rank, task->team->remote_size > 0);
+}
+
+static inline bounds_t bounds_in(const task_t *task, space_t space)
+{
+    span_t span = task->entry->spans[space];
+    uintptr_t origin = (uintptr_t)task->origins[space];
+
+    return (bounds_t){origin + (uintptr_t)span.first, origin + (uintptr_t)span.end};
+}
+
+static void drop_entry(task_t *task)
+{
+    if (task->entry)
+        entry_release(task->entry);
+    task->entry = NULL;
+}
+
+/* Finds the call's entry, or makes one if it can. False when memory is exhausted. */
+static bool find_plan(task_t *task, cache_key_t *key, bool by_arguments)
+{
+    execution_t *execution = task->execution;
+
+    if (!by_arguments) {
+        drop_entry(task);
+        key_by_views(key, task->team, &task->arguments, (const policy_t *)execution->call.tuning,
+                     execution->views);
+        task->entry = cache_find(&task->team->cache, key);
+    }
+    if (!task->entry && !choice_make(execution))
+        return false;
+    if (!task->entry && execution->plan)
+        task->entry = entry_make(execution, key, by_arguments ? task->origins : NULL);
+    if (task->entry) {
+        execution->algorithm = task->entry->algorithm;
+        execution->plan = task->entry->plan;
+    }
+    return true;
+}
+
+/* For any call but one that finds its moves at once. It may yet come to have some. */
+static __attribute__((noinline)) int open_execution(task_t *task, cache_key_t *key,
+                                                    bool by_arguments)
+{
+    const arguments_t *arguments = &task->arguments;
+    team_t *team = task->team;
+
+    task->copied_bytes = 0;
+    if (arguments_are_void(arguments, team->remote_size > 0)) {
+        assert(!task->entry);
+        return MPI_SUCCESS;
+    }
+
+    execution_t *execution = task->execution =
+        execution_open(team, arguments, key->signature.policy, task->form);
+    bool endangered =
+        execution && input_is_in_danger(&execution->call, &execution->views[SPACE_INPUT],
+                                        &execution->views[SPACE_OUTPUT]);
+    if (!execution || !find_plan(task, key, by_arguments && !endangered)) {
+        task_close(task);
+        return team_fall_out_of_step(team, MPI_ERR_NO_MEM);
+    }
+
+    size_t bytes = view_bytes(&execution->views[space_read(task)]);
+    if (endangered || (form_is_nonblocking(task->form) && bytes <= LONGEST_EARLY_INPUT))
+        task->copied_bytes = bytes;
+    if (task->entry && task->entry->lowered)
+        task_retire(task);
+    return MPI_SUCCESS;
+}
+
+int task_open(task_t *task)
+{
+    team_t *team = task->team;
+    cache_key_t key;
+    bool by_arguments =
+        key_by_arguments(&key, team, &task->arguments, team_policy(team, task->arguments.user),
+                         form_is_nonblocking(task->form), task->origins);
+
+    task->execution = NULL;
+    task->entry = by_arguments ? cache_find(&team->cache, &key) : NULL;
+    if (!task->entry || !task->entry->lowered ||
+        bounds_meet(bounds_in(task, SPACE_INPUT), bounds_in(task, SPACE_OUTPUT)))
+        return open_execution(task, &key, by_arguments);
+    task->copied_bytes = task->entry->early_bytes;
+    return MPI_SUCCESS;
+}
+
+void task_retire(task_t *task)
+{
+    if (task->execution)
+        execution_close(task->execution);
+    task->execution = NULL;
+}
+
+void task_close(task_t *task)
+{
+    task_retire(task);
+    drop_entry(task);
+}
+
+/* Leaves no copy when memory is exhausted. */
+static void copy_input(task_t *task)
+{
+    size_t bytes = task->copied_bytes;
+    space_t space = space_read(task);
+
+    task->copy = bytes <= SHORT_INPUT ? task->short_copy : pool_take(bytes);
+    if (task->copy && task->execution)
+        view_copy(&task->execution->views[space], 0,
+                  &(packing_t){.direction = PACK, .packed = task->copy, .bytes = bytes});
+    else if (task->copy)
+        input_pack_dense(&task->arguments, space, task->copy, bytes);
+}
+
+static inline void start_run(task_t *task)
+{
+    run_t *run = &task->run;
+
+    run->origins[SPACE_INPUT] = task->origins[SPACE_INPUT];
+    run->origins[SPACE_OUTPUT] = task->origins[SPACE_OUTPUT];
+    run_start(run, task->entry->lowered, task->lane, &task->arguments.reducer);
+    if (task->copied_bytes && !(run->origins[space_read(task)] = task->copy))
+        run_fail(run, MPI_ERR_NO_MEM);
+}
+
+/* A persistent request was checked when it was made, and surveys only at its first start. */
+static __attribute__((noinline)) void start_execution(task_t *task)
+{
+    execution_t *execution = task->execution;
+    bool checks = settings.check && task->form != FORM_PERSISTENT;
+
+    execution->copied_space = space_read(task);
+    execution->copied_input = task->copy;
+    execution->lacks_input = task->copied_bytes && !task->copy;
+    execution_start(execution, task->lane,
+                    checks            ? STAGE_DESCRIPTIONS
+                    : execution->plan ? STAGE_DATA
+                                      : STAGE_SURVEY,
+                    STAGE_END);
+}
+
+static inline bool enter(task_t *task, lane_t *lane)
+{
+    bool out_of_step = atomic_load_explicit(&task->team->out_of_step, memory_order_relaxed);
+
+    task->lane = lane;
+    task->copy = NULL;
+    task->refusal = out_of_step ? MPI_ERR_NO_MEM : MPI_SUCCESS;
+    return !out_of_step && !task_is_void(task);
+}
+
+void task_start(task_t *task, lane_t *lane)
+{
+    task->began = task->arguments.user->auxiliary ? 0 : count_begin();
+    if (!enter(task, lane))
+        return;
+    if (stalls_are_watched())
+        stall_enter(lane, task->arguments.user->operation);
+    if (task->copied_bytes)
+        copy_input(task);
+    if (task->execution)
+        start_execution(task);
+    else
+        start_run(task);
+}
+
+void task_start_check(task_t *task, lane_t *lane)
+{
+    task->began = 0;
+    if (!enter(task, lane))
+        return;
+    if (stalls_are_watched())
+        stall_enter(lane, task->arguments.user->operation);
+    execution_start(task->execution, lane, STAGE_DESCRIPTIONS, STAGE_SURVEY);
+}
+
+progress_t task_advance(task_t *task)
+{
+    execution_t *execution = task->execution;
+
+    if (task->refusal || task_is_void(task))
+        return PROGRESS_DONE;
+
+    progress_t progress = execution ? execution_advance(execution) : run_advance(&task->run);
+    if (stalls_are_watched())
+        stall_watch(task->lane, progress, execution ? NULL : &task->run,
+                    execution ? &execution->executor : NULL);
+    return progress;
+}
+
+bool task_waits_for_pml(const task_t *task)
+{
+    return task->execution ? task->execution->executor.links & LINK_PML
+                           : run_waits_for_pml(&task->run);
+}
+
+static __attribute__((noinline)) void count(const task_t *task)
+{
+    const execution_t *execution = task->execution;
+    served_t served = {.kind =
+                           kind_of(task->arguments.user->operation, task->team->remote_size > 0),
+                       .form = task->form,
+                       .began = task->began};
+
+    if (execution) {
+        served.algorithm = execution->algorithm;
+        served.bytes = execution_bytes(execution);
+        served.links = execution->executor.links;
+    } else if (task->entry) {
+        served.algorithm = task->entry->algorithm;
+        served.bytes = task->entry->output_bytes;
+        served.links = (task->entry->lowered->uses_channel ? LINK_RING : 0U) |
+                       (task->entry->lowered->uses_pml ? LINK_PML : 0U);
+    }
+    count_call(&served);
+}
+
+int task_finish(task_t *task)
+{
+    if (task->refusal)
+        return task->refusal;
+    if (task->copied_bytes > SHORT_INPUT)
+        pool_give(task->copy, task->copied_bytes);
+    if (task->began)
+        count(task);
+    return task->execution ? task->execution->error : task->entry ? task->run.error : MPI_SUCCESS;
+}
