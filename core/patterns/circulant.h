@@ -37,8 +37,9 @@ typedef struct {
     int16_t in[CIRCULANT_MOST_SKIPS], out[CIRCULANT_MOST_SKIPS];
 } schedule_t;
 
-/* For two ranks or more. */
 circulant_t circulant_graph(int size);
+
+/* For two ranks or more. */
 schedule_t circulant_schedule(const circulant_t *graph, int distance, segments_t segments);
 
 /* A schedule's `in` alone. Its out[k] is in[k] of the rank skip[k] ahead. */

@@ -102,12 +102,12 @@ range_t plan_set_aside(plan_t *plan, const call_t *call, range_t segment, range_
     return range_part(slot, 0, segment.bytes);
 }
 
-void plan_trade(plan_t *plan, const call_t *call, trade_t trade)
+void plan_shift(plan_t *plan, const call_t *call, int to, trade_t trade)
 {
     segments_t out = vector_segments(call, trade.out, 1), in = vector_segments(call, trade.in, 1);
 
     for (size_t i = 0; i < max_size(out.count, in.count); i++) {
-        plan_send(plan, trade.peer, segment_at(out, i));
+        plan_send(plan, to, segment_at(out, i));
         plan_receive_reduce(plan, trade.peer, trade.operand, segment_in(trade.other, in, i),
                             segment_at(in, i));
     }

@@ -70,6 +70,12 @@ typedef struct {
     operand_t operand;
 } trade_t;
 
-void plan_trade(plan_t *plan, const call_t *call, trade_t trade);
+/* The same, but `out` goes to the rank `to`. */
+void plan_shift(plan_t *plan, const call_t *call, int to, trade_t trade);
+
+static inline void plan_trade(plan_t *plan, const call_t *call, trade_t trade)
+{
+    plan_shift(plan, call, trade.peer, trade);
+}
 
 #endif

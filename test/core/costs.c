@@ -115,6 +115,22 @@ TEST(halving_and_doubling_cost_little_more_between_powers_of_two)
     }
 }
 
+TEST(circulant_reductions_move_what_a_ring_does_in_logarithmic_rounds)
+{
+    for (int p = 2; p <= 130; p++) {
+        int depth = ceil_log2((size_t)p);
+        verdict_t scattered = sample_prove(apart(&reduce_scatter_circulant, p, 8, 0));
+        verdict_t all = sample_prove(apart(&allreduce_circulant, p, 8 * (size_t)p, 0));
+
+        assert_int_equal(scattered.rounds, depth);
+        assert_int_equal(scattered.link_bytes, 8 * (p - 1));
+        /* A run of parts that passes the last rank travels in two messages. */
+        assert_in_range(all.rounds, 2 * depth, 4 * depth);
+        assert_int_equal(all.link_bytes, 2 * 8 * (p - 1));
+        assert_int_equal(all.scratch_bytes, 0);
+    }
+}
+
 TEST(doubling_allgathers_stay_logarithmic_on_4096_ranks)
 {
     sample_t sample = on_nodes(OP_ALLGATHER, &allgather_recursive_doubling, 4096, 1, 8);
@@ -454,6 +470,7 @@ int main(void)
         cmocka_unit_test(trees_and_doubling_take_logarithmic_rounds),
         cmocka_unit_test(rounds_and_bytes_are_those_that_each_file_states),
         cmocka_unit_test(halving_and_doubling_cost_little_more_between_powers_of_two),
+        cmocka_unit_test(circulant_reductions_move_what_a_ring_does_in_logarithmic_rounds),
         cmocka_unit_test(doubling_allgathers_stay_logarithmic_on_4096_ranks),
         cmocka_unit_test(a_higher_radix_makes_bruck_move_fewer_bytes),
         cmocka_unit_test(a_skewed_allgatherv_costs_what_a_bcast_does),
