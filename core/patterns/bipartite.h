@@ -2,8 +2,8 @@
 #ifndef NEWCOLL_PATTERNS_BIPARTITE_H
 #define NEWCOLL_PATTERNS_BIPARTITE_H
 
+#include "core/patterns/direct.h"
 #include "core/patterns/ring.h"
-#include "core/patterns/segments.h"
 
 /* Sends each remote rank its input block, or the only one to them all, and receives its block. */
 static inline void plan_bipartite(plan_t *plan, const call_t *call, bool one_input)
@@ -14,8 +14,9 @@ static inline void plan_bipartite(plan_t *plan, const call_t *call, bool one_inp
         int partner = ring_behind(round, call->rank, rounds), peer = remote_peer(call, partner);
 
         if (partner < call->remote_size)
-            plan_exchange(plan, stream_with(call, peer, input_block(call, one_input ? 0 : partner)),
-                          stream_with(call, peer, output_block(call, partner)));
+            plan_exchange(plan,
+                          block_stream(call, peer, input_block(call, one_input ? 0 : partner)),
+                          block_stream(call, peer, output_block(call, partner)));
     }
 }
 

@@ -27,35 +27,50 @@ bool blocks_go_whole(const call_t *call)
            ((call->layout->nodes == 1 && !call->remote_size) || stream_segment(call) > EAGER_BYTES);
 }
 
+/* In place, each of a pair's blocks is the room for the other. */
+static bool sizes_must_agree(const call_t *call)
+{
+    return kind_is_sized(call_kind(call)) || call->in_place;
+}
+
 stream_t block_stream(const call_t *call, int peer, range_t block)
 {
     stream_t stream = stream_with(call, peer, block);
 
-    if (blocks_go_whole(call))
+    if (blocks_go_whole(call) || (!call->segment && !sizes_must_agree(call)))
         stream.segments = segments_of(block, SIZE_MAX);
     else if (!call->segment && block.bytes >= LONG_BLOCK && stream.segments.count > FEW_SEGMENTS)
         stream.segments = segments_of(block, divide_up(block.bytes, FEW_SEGMENTS));
     return stream;
 }
 
-/* Empty if the block is routed. */
-static stream_t direct_stream(const call_t *call, routed_t routed, int peer, range_t block)
+/* These two are empty if the block is routed. */
+static stream_t outgoing(const call_t *call, const routing_t *routing, int peer)
 {
-    bool elsewhere = routed && routed(call, peer, block.bytes);
+    range_t block = input_block(call, peer);
+    bool routed = routing && routing->sends(call, peer, block.bytes);
 
-    return block_stream(call, peer, range_part(block, 0, elsewhere ? 0 : block.bytes));
+    return block_stream(call, peer, range_part(block, 0, routed ? 0 : block.bytes));
+}
+
+static stream_t incoming(const call_t *call, const routing_t *routing, int peer)
+{
+    range_t block = output_block(call, peer);
+    bool routed = routing && routing->receives(routing->context, peer);
+
+    return block_stream(call, peer, range_part(block, 0, routed ? 0 : block.bytes));
 }
 
 /* In round k, ranks whose sum is k trade their blocks, each saving a segment before the peer's
  * overwrites it. */
-static void swap_blocks(plan_t *plan, const call_t *call, routed_t routed)
+static void swap_blocks(plan_t *plan, const call_t *call, const routing_t *routing)
 {
-    size_t limit = max_size(call->tuning->scratch_limit / (routed ? 2 : 1), SWAP_DEPTH), used = 0;
+    size_t limit = max_size(call->tuning->scratch_limit / (routing ? 2 : 1), SWAP_DEPTH), used = 0;
     range_t scratch = plan_scratch(plan, min_size(limit, blocks_start(call->output, call->size)));
 
     for (int round = 0; round < call->size; round++) {
         int peer = ring_behind(round, call->rank, call->size);
-        segments_t block = direct_stream(call, routed, peer, output_block(call, peer)).segments;
+        segments_t block = outgoing(call, routing, peer).segments;
         size_t segment = min_size(block.bytes, limit / SWAP_DEPTH);
         range_t rest = block.whole;
 
@@ -73,20 +88,19 @@ static void swap_blocks(plan_t *plan, const call_t *call, routed_t routed)
 }
 
 /* In round k every rank sends k ahead, so no rank is everyone's first target. */
-static void shift_blocks(plan_t *plan, const call_t *call, routed_t routed)
+static void shift_blocks(plan_t *plan, const call_t *call, const routing_t *routing)
 {
     for (int round = 1; round < call->size; round++) {
         int to = ring_ahead(call->rank, round, call->size);
         int from = ring_behind(call->rank, round, call->size);
 
-        plan_exchange(plan, direct_stream(call, routed, to, input_block(call, to)),
-                      direct_stream(call, routed, from, output_block(call, from)));
+        plan_exchange(plan, outgoing(call, routing, to), incoming(call, routing, from));
     }
     plan_copy(plan, input_block(call, call->rank), output_block(call, call->rank));
 }
 
-void plan_direct_blocks(plan_t *plan, const call_t *call, routed_t routed)
+void plan_direct_blocks(plan_t *plan, const call_t *call, const routing_t *routing)
 {
     plan->whole_blocks = !call->in_place && blocks_go_whole(call);
-    (call->in_place ? swap_blocks : shift_blocks)(plan, call, routed);
+    (call->in_place ? swap_blocks : shift_blocks)(plan, call, routing);
 }

@@ -50,7 +50,7 @@ void survey_contacts(plan_t *plan, const call_t *call, bool (*in_contact)(const 
             plan_receive(plan, layout_member(layout, node, index), row_of(layout, index));
 }
 
-bool has_contact_on(const call_t *call, int index, int node)
+static bool has_contact_on(const call_t *call, int index, int node)
 {
     const word_t *words = call->survey;
     word_t any = 0;
@@ -58,6 +58,15 @@ bool has_contact_on(const call_t *call, int index, int node)
     for (size_t i = 0; i < node_words(call->layout); i++)
         any |= words[first_word(call->layout, index, node) + i];
     return any;
+}
+
+bool has_contact_with(const call_t *call, int index, int peer)
+{
+    const word_t *words = call->survey;
+    size_t bit = (size_t)layout_index(call->layout, peer);
+    size_t first = first_word(call->layout, index, layout_node(call->layout, peer));
+
+    return words[first + bit / WORD_BITS] >> bit % WORD_BITS & 1;
 }
 
 /* One word of the ranks of `node` that have a contact on this node. */

@@ -1,8 +1,8 @@
 /* Which rank of each of two nodes carries the bundled blocks between them.
  *
- * Two ranks are in *contact* if such a block passes between them. Each node knows all its own
- * ranks' contacts, so both choose alike with no message between them. Only a rank with a contact on
- * the other node is chosen: one that has nothing to exchange may have left to compute.
+ * Two ranks are in *contact* if any block, of whatever size, passes between them. Each node knows
+ * all its own ranks' contacts, so both choose alike with no message between them. Only a rank with
+ * a contact on the other node is chosen: one that has nothing to exchange may have left to compute.
  */
 #ifndef NEWCOLL_PATTERNS_GATEWAYS_H
 #define NEWCOLL_PATTERNS_GATEWAYS_H
@@ -23,7 +23,7 @@ void survey_contacts(plan_t *plan, const call_t *call,
 size_t contacts_bytes(const call_t *call);
 
 /* Of this node's `index`-th rank. */
-bool has_contact_on(const call_t *call, int index, int node);
+bool has_contact_with(const call_t *call, int index, int peer);
 
 gateways_t gateways_with(const call_t *call, int node);
 

@@ -11,7 +11,7 @@ void plan_rooted_copy(plan_t *plan, const call_t *call, range_t further, range_t
         plan_copy(plan, nearer, further);
 }
 
-static void move_block(plan_t *plan, const call_t *call, int rank, range_t block)
+void plan_rooted_block(plan_t *plan, const call_t *call, int rank, range_t block)
 {
     stream_t stream = {partner_peer(call, rank),
                        segments_of(block, call->segment ? call->segment : SIZE_MAX)};
@@ -20,7 +20,7 @@ static void move_block(plan_t *plan, const call_t *call, int rank, range_t block
     plan_exchange(plan, outgoing ? stream : (stream_t){0}, outgoing ? (stream_t){0} : stream);
 }
 
-static void keep_own_block(plan_t *plan, const call_t *call)
+void plan_rooted_own_block(plan_t *plan, const call_t *call)
 {
     if (!call->remote_size)
         plan_rooted_copy(plan, call, own_block(call),
@@ -28,27 +28,19 @@ static void keep_own_block(plan_t *plan, const call_t *call)
 }
 
 /* The root copies its own block while the others are on their way. */
-void plan_rooted_from(plan_t *plan, const call_t *call, size_t least)
+void plan_rooted_direct(plan_t *plan, const call_t *call)
 {
     if (!call_is_root(call)) {
-        if (own_block(call).bytes >= least)
-            move_block(plan, call, call->root, own_block(call));
+        plan_rooted_block(plan, call, call->root, own_block(call));
         return;
     }
     if (call_gathers(call))
-        keep_own_block(plan, call);
+        plan_rooted_own_block(plan, call);
     for (int i = !call->remote_size; i < call_partners(call); i++) {
         int rank = call->remote_size ? i : ring_ahead(call->rank, i, call->size);
-        range_t block = root_blocks(call, rank, rank + 1);
 
-        if (block.bytes >= least)
-            move_block(plan, call, rank, block);
+        plan_rooted_block(plan, call, rank, root_blocks(call, rank, rank + 1));
     }
     if (!call_gathers(call))
-        keep_own_block(plan, call);
-}
-
-void plan_rooted_direct(plan_t *plan, const call_t *call)
-{
-    plan_rooted_from(plan, call, 0);
+        plan_rooted_own_block(plan, call);
 }

@@ -31,10 +31,13 @@ static inline int partner_peer(const call_t *call, int rank)
 /* A copy between a place further from the root and one nearer to it. */
 void plan_rooted_copy(plan_t *plan, const call_t *call, range_t further, range_t nearer);
 
-/* Moves the root's own block, and those of at least `least` bytes, straight to their places. */
-void plan_rooted_from(plan_t *plan, const call_t *call, size_t least);
+/* Moves a block straight between this rank and `rank`, one of which is the root. */
+void plan_rooted_block(plan_t *plan, const call_t *call, int rank, range_t block);
 
-/* The same for all the blocks. */
+/* On the root: the block that stays with it, if there is one. */
+void plan_rooted_own_block(plan_t *plan, const call_t *call);
+
+/* Moves every block straight to its place. */
 void plan_rooted_direct(plan_t *plan, const call_t *call);
 
 #endif

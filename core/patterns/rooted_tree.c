@@ -149,23 +149,30 @@ static bool view_levelled(plan_t *plan, const call_t *call, view_t *view)
     return true;
 }
 
-static size_t largest_routed(const call_t *call)
+/* What the giver of a block notes: its size, or 0 if it goes straight. */
+static note_t note_of(const call_t *call, range_t block)
 {
-    return kind_is_sized(call_kind(call)) ? SIZE_MAX - 1
-                                          : min_size(call->tuning->bundle_limit, UINT32_MAX);
+    return (note_t)(block.bytes <= min_size(call->tuning->bundle_limit, UINT32_MAX) ? block.bytes
+                                                                                    : 0);
 }
 
-/* Empty if the block goes straight. */
-static range_t if_routed(const call_t *call, range_t block)
-{
-    return range_part(block, 0, block.bytes <= largest_routed(call) ? block.bytes : 0);
-}
-
-static range_t routed_block(const view_t *view, int slot)
+/* The root's place for the block of a slot. */
+static range_t block_in(const view_t *view, int slot)
 {
     int rank = rank_in(view, slot);
 
-    return if_routed(view->call, root_blocks(view->call, rank, rank + 1));
+    return root_blocks(view->call, rank, rank + 1);
+}
+
+/* The bytes that a slot of this rank's subtree puts on the tree. The giver of a block says how
+ * many, since whoever gets it may name more room. */
+static size_t routed_bytes(const view_t *view, int slot)
+{
+    const call_t *call = view->call;
+
+    if (!kind_is_sized(call_kind(call)))
+        return ((const note_t *)call->survey)[slot - view->own.first];
+    return (call_is_root(call) ? block_in(view, slot) : own_block(call)).bytes;
 }
 
 static branch_t child_in_turn(const view_t *view, int turn)
@@ -184,7 +191,7 @@ static range_t notes_of(const view_t *view, branch_t branch)
                         branch.first - view->own.first, branch.end - view->own.first);
 }
 
-/* The root knows all the sizes and a leaf needs only its own, so neither is told any. */
+/* The notes go the way that the blocks will. */
 static void survey(plan_t *plan, const view_t *view)
 {
     const call_t *call = view->call;
@@ -192,21 +199,20 @@ static void survey(plan_t *plan, const view_t *view)
     range_t all = notes_of(view, view->own);
     note_t *notes = plan_notes(plan, all.bytes);
 
-    if (!notes || (root && gathers))
+    if (!notes)
         return;
-    for (int slot = 0; root && slot < view->own.end; slot++)
-        notes[slot] = (note_t)routed_block(view, slot).bytes;
-    if (!root)
-        notes[view->slot - view->own.first] = (note_t)if_routed(call, own_block(call)).bytes;
-    if (!gathers && !root && view->count > 0)
+    for (int slot = 0; root && !gathers && slot < view->own.end; slot++)
+        notes[slot] = note_of(call, block_in(view, slot));
+    if (!root && gathers)
+        notes[view->slot - view->own.first] = note_of(call, own_block(call));
+    if (!root && !gathers)
         plan_receive(plan, view->own.peer, all);
     for (int turn = 0; turn < view->count; turn++) {
         branch_t child = child_in_turn(view, turn);
 
-        if (gathers || child.end - child.first > 1)
-            use_edge(plan, !gathers, child.peer, notes_of(view, child));
+        use_edge(plan, !gathers, child.peer, notes_of(view, child));
     }
-    if (gathers && view->own.peer != partner_peer(call, call->root))
+    if (!root && gathers)
         plan_send(plan, view->own.peer, all);
 }
 
@@ -217,22 +223,22 @@ static void serve_child(plan_t *plan, const view_t *view, branch_t child)
     range_t run = {0};
 
     for (int slot = child.first; slot < child.end; slot++) {
-        range_t block = routed_block(view, slot);
+        range_t block = block_in(view, slot);
+        size_t bytes = routed_bytes(view, slot);
 
         run = run.bytes ? run : range_part(block, 0, 0);
-        adjacent &= !block.bytes || block.offset == range_end(run);
-        run.bytes += block.bytes;
+        adjacent &= !bytes || (block.offset == range_end(run) && bytes <= block.bytes);
+        run.bytes += bytes;
     }
     run = adjacent ? run : plan_scratch(plan, run.bytes);
     if (gathers)
         plan_receive(plan, child.peer, run);
 
     range_t rest = run;
-    for (int slot = child.first; !adjacent && slot < child.end; slot++) {
-        range_t block = routed_block(view, slot);
-
-        plan_rooted_copy(plan, view->call, range_take(&rest, block.bytes), block);
-    }
+    for (int slot = child.first; !adjacent && slot < child.end; slot++)
+        if (routed_bytes(view, slot) > 0)
+            plan_rooted_copy(plan, view->call, range_take(&rest, routed_bytes(view, slot)),
+                             block_in(view, slot));
     if (!gathers)
         plan_send(plan, child.peer, run);
 }
@@ -261,7 +267,7 @@ static void forward(plan_t *plan, const view_t *view)
 {
     const call_t *call = view->call;
     bool gathers = call_gathers(call);
-    range_t own = if_routed(call, own_block(call));
+    range_t own = range_part(own_block(call), 0, routed_bytes(view, view->slot) ? SIZE_MAX : 0);
 
     if (view->count == 0) {
         use_edge(plan, gathers, view->own.peer, own);
@@ -287,11 +293,20 @@ static void forward(plan_t *plan, const view_t *view)
 
 static void move_blocks(plan_t *plan, const view_t *view)
 {
-    if (!call_is_root(view->call))
+    const call_t *call = view->call;
+
+    if (!call_is_root(call)) {
         forward(plan, view);
-    for (int turn = 0; call_is_root(view->call) && turn < view->count; turn++)
+        if (routed_bytes(view, view->slot) == 0)
+            plan_rooted_block(plan, call, call->root, own_block(call));
+        return;
+    }
+    for (int turn = 0; turn < view->count; turn++)
         serve_child(plan, view, child_in_turn(view, turn));
-    plan_rooted_from(plan, view->call, largest_routed(view->call) + 1);
+    plan_rooted_own_block(plan, call);
+    for (int slot = 0; !kind_is_sized(call_kind(call)) && slot < view->own.end; slot++)
+        if (routed_bytes(view, slot) == 0 && (call->remote_size || slot != view->slot))
+            plan_rooted_block(plan, call, rank_in(view, slot), block_in(view, slot));
 }
 
 void survey_knomial_blocks(plan_t *plan, const call_t *call)

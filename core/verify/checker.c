@@ -37,6 +37,12 @@ static void check_range(machine_t *machine, int rank, const expected_t *expected
     }
 }
 
+/* A rank that passes a broadcast on sends all of its own room, as in Open MPI. */
+static bool keeps_spare_room(const call_t *call)
+{
+    return !output_is_read_only(call) && call->operation != OP_BCAST;
+}
+
 static void check_blocks(machine_t *machine, int rank)
 {
     const call_t *call = &machine->plan_set->participants[rank].call;
@@ -46,11 +52,12 @@ static void check_blocks(machine_t *machine, int rank)
 
         if (piece.count)
             check_range(machine, rank, &piece);
-        else if (!output_is_read_only(call) &&
-                 contents_has_any(&machine->ranks[rank].spaces[SPACE_OUTPUT], piece.target.offset,
-                                  piece.target.bytes))
-            verdict_fail(machine->verdict, FAULT_ORIGIN, rank,
-                         "rank %d writes to block %d, which nobody gives", rank, i);
+        if (piece.spare.bytes > 0 && keeps_spare_room(call) &&
+            contents_has_any(&machine->ranks[rank].spaces[SPACE_OUTPUT], piece.spare.offset,
+                             piece.spare.bytes))
+            verdict_fail(machine->verdict, FAULT_ORIGIN, rank, "rank %d writes %s block %d%s", rank,
+                         piece.count ? "past the end of" : "to", i,
+                         piece.count ? "" : ", which nobody gives");
     }
 }
 

@@ -53,13 +53,17 @@ static expected_t moved(const plan_set_t *plan_set, const participant_t *getter,
         giver = call->neighbours->sources[index];
     if (giver == NO_NEIGHBOUR)
         return (expected_t){0};
-    if (!side_is_each(row->gives))
-        return (expected_t){.first = giver, .count = 1};
 
     const call_t *far = &plan_set->participants[giver].call;
+    if (!side_is_each(row->gives))
+        return (expected_t){.bytes = own_input(far).bytes, .first = giver, .count = 1};
+
     int block = call->neighbours ? far_edge(call->neighbours, far->neighbours, call->rank, index)
                                  : call->rank;
-    return (expected_t){.first = giver, .count = 1, .offset = input_block(far, block).offset};
+    return (expected_t){.bytes = input_block(far, block).bytes,
+                        .first = giver,
+                        .count = 1,
+                        .offset = input_block(far, block).offset};
 }
 
 static expected_t reduced(const participant_t *getter)
@@ -78,7 +82,7 @@ static expected_t reduced(const participant_t *getter)
 static bool gets_all_that_is_given(const call_t *call)
 {
     return side_is_each(call_row(call)->gets) && !side_is_each(call_row(call)->gives) &&
-           !call->neighbours;
+           !call->neighbours && !operation_has_root(call->operation);
 }
 
 int expected_pieces(const call_t *call)
@@ -95,8 +99,11 @@ expected_t expected_piece(const plan_set_t *plan_set, int number, int index)
     int end = gets_all_that_is_given(call) ? call_partners(call) : index + 1;
     expected_t expected =
         operation_reduces(call->operation) ? reduced(getter) : moved(plan_set, getter, index);
+    range_t room =
+        side_is_each(call_row(call)->gets) ? output_blocks(call, index, end) : own_output(call);
 
     expected.target =
-        side_is_each(call_row(call)->gets) ? output_blocks(call, index, end) : own_output(call);
+        range_take(&room, getter->generous || !expected.count ? expected.bytes : SIZE_MAX);
+    expected.spare = room;
     return expected;
 }

@@ -5,11 +5,11 @@
 #include "core/verify/plan_set.h"
 
 /* `target` holds what `count` ranks from number `first` gave, from `offset` on, and then what the
- * next ranks gave. With a count of 0 it must not be written. */
+ * next ranks gave. `spare` is the rest of the room, which must not be written. */
 typedef struct {
-    range_t target;
+    range_t target, spare;
     int first, count;
-    size_t offset;
+    size_t offset, bytes; /* the second is that of a block which is moved, as it was given */
 } expected_t;
 
 /* All that the rank gives, wherever that lies. */

@@ -4,6 +4,9 @@
 
 #include "core/verify/expected.h"
 
+/* The origin of what a buffer held before the call. */
+#define NOBODYS_BYTES (UINT64_C(1) << 63)
+
 static const participant_t *participant_at(const machine_t *machine, int rank)
 {
     return &machine->plan_set->participants[rank];
@@ -41,6 +44,9 @@ static void fill_inputs(machine_t *machine)
         memory->origin = origin;
         fill(machine, rank, given, (run_t){.origin = origin, .term = reduces ? (term_t)rank : 0});
         origin += reduces ? 0 : given.bytes;
+        if (participant_at(machine, rank)->generous && call->operation == OP_BCAST && !given.bytes)
+            fill(machine, rank, (range_t){SPACE_OUTPUT, 0, memory->bytes[SPACE_OUTPUT]},
+                 (run_t){.origin = NOBODYS_BYTES});
     }
 }
 

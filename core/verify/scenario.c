@@ -19,6 +19,30 @@ static size_t moved_bytes(const scenario_t *scenario, int from, int to)
                                  side_is_each(operations[scenario->operation].gives) ? to : from);
 }
 
+/* Of the place where `to` receives that. */
+static size_t room_bytes(const participant_t *participant, const scenario_t *scenario, int from,
+                         int to)
+{
+    size_t bytes = moved_bytes(scenario, from, to);
+
+    return bytes + (participant->generous && bytes && from != to
+                        ? scenario->spare_bytes(scenario, from, to)
+                        : 0);
+}
+
+/* The same, where one count stands for all blocks. A group's first rank then stands for the group.
+ */
+static size_t equal_room_bytes(const participant_t *participant, const scenario_t *scenario)
+{
+    const call_t *call = &participant->call;
+
+    if (operation_has_root(call->operation))
+        return room_bytes(participant, scenario, scenario->root, participant->first + call->rank);
+    if (call->remote_size)
+        return room_bytes(participant, scenario, participant->remote_first, participant->first);
+    return room_bytes(participant, scenario, NO_NEIGHBOUR, call->rank);
+}
+
 /* The number of the rank at the other end of a block. */
 static int partner(const participant_t *participant, const scenario_t *scenario, space_t space,
                    int index)
@@ -43,6 +67,8 @@ static blocks_t moved_blocks(const participant_t *participant, const scenario_t 
     int number = participant->first + call->rank, count = call_blocks(call, space);
     bool input = space == SPACE_INPUT;
 
+    if (!has_tables(scenario) && participant->generous && !input)
+        return (blocks_t){.each = equal_room_bytes(participant, scenario)};
     if (!has_tables(scenario) && (!call->remote_size || operation_has_root(call->operation)))
         return (blocks_t){.each = count || row->in_place == IN_PLACE_ALWAYS ? scenario->bytes : 0};
     if (!has_tables(scenario)) {
@@ -59,7 +85,7 @@ static blocks_t moved_blocks(const participant_t *participant, const scenario_t 
         int other = partner(participant, scenario, space, i);
 
         start[i + 1] = start[i] + (input ? moved_bytes(scenario, number, other)
-                                         : moved_bytes(scenario, other, number));
+                                         : room_bytes(participant, scenario, other, number));
     }
     return side_is_each(input ? row->gives : row->gets) ? (blocks_t){.start = start}
                                                         : (blocks_t){.each = start[1]};
@@ -115,6 +141,18 @@ static bool size_blocks(participant_t *participant, const scenario_t *scenario)
     return true;
 }
 
+/* Open MPI gets these calls right, except that it too chooses a broadcast's algorithm by its size.
+ */
+static bool may_name_more_room(const call_t *call)
+{
+    const operation_row_t *row = call_row(call);
+
+    if (call->operation == OP_BCAST)
+        return true;
+    return !kind_is_sized(call_kind(call)) && row->effect == EFFECT_MOVE &&
+           row->family != OP_ALLGATHER && !(call->in_place && row->family == OP_ALLTOALL);
+}
+
 bool participant_init(participant_t *participant, const scenario_t *scenario, int number)
 {
     const operation_row_t *row = &operations[scenario->operation];
@@ -144,6 +182,7 @@ bool participant_init(participant_t *participant, const scenario_t *scenario, in
     }
     call->in_place = scenario->in_place && !remote && (!rooted || call_is_root(call)) &&
                      (row->in_place == IN_PLACE_SEND || row->in_place == IN_PLACE_RECEIVE);
+    participant->generous = scenario->spare_bytes && may_name_more_room(call);
     return size_blocks(participant, scenario);
 }
 

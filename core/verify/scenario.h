@@ -14,6 +14,9 @@ typedef struct scenario {
     /* For the v and w operations, and for two groups that send different amounts. A block that
      * goes to all, or comes from all, is asked for with `to` equal to `from`. */
     size_t (*block_bytes)(const struct scenario *scenario, int from, int to);
+    /* Optional: how much more room `to` names for the block that `from` sends it, unless that is
+     * empty. It is asked in a broadcast, and where not all ranks know the sizes. */
+    size_t (*spare_bytes)(const struct scenario *scenario, int from, int to);
     size_t element; /* of a reduction, whose blocks are rounded up to whole ones; 0 means 1 */
     bool commutes;
     const neighbours_t *neighbours; /* one for each rank */
@@ -27,6 +30,7 @@ typedef struct scenario {
 typedef struct {
     call_t call;
     int first, remote_first; /* the number of rank 0 in its own group, and in the one it talks to */
+    bool generous;           /* its call may name more room than is sent */
     bool idle;               /* of the root's group, between groups */
     plan_t survey, plan;
     region_t tables;

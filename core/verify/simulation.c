@@ -67,12 +67,14 @@ static void deliver(stage_t *stage, int from, int to, bool repeats)
 
     if (!in)
         verdict_fail(verdict, FAULT_DEADLOCK, from, "rank %d shares with rank %d twice", from, to);
-    else if (out->range.bytes != in->range.bytes)
+    else if (!passage_fits(&stage->participants[to], out->range.bytes, in->range.bytes))
         verdict_fail(verdict, FAULT_SIZE, to, "rank %d sends %zu bytes where rank %d expects %zu",
                      from, out->range.bytes, to, in->range.bytes);
     else
-        stage->setup->apply(stage->setup->context, &(passage_t){from, to, out->range, in->range,
-                                                                in->operand, in->source, repeats});
+        stage->setup->apply(stage->setup->context,
+                            &(passage_t){from, to, out->range,
+                                         range_part(in->range, 0, out->range.bytes), in->operand,
+                                         in->source, repeats});
     end_message(&stage->states[to], &stage->states[to].in);
     wake(stage, to);
 }

@@ -16,6 +16,12 @@ typedef struct {
     bool repeats; /* a further reader of the share before it */
 } passage_t;
 
+/* Whether a message of `sent` bytes suits a receive of `room`. */
+static inline bool passage_fits(const participant_t *receiver, size_t sent, size_t room)
+{
+    return sent == room || (receiver->generous && sent > 0 && sent < room);
+}
+
 typedef struct {
     const plan_set_t *plan_set;
     bool surveys;                            /* the scripts are of the participants' surveys */

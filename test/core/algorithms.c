@@ -125,6 +125,27 @@ static void serve_blocks_past_4_gib(const subject_t *subject)
     }
 }
 
+/* A segment size that the user has set needs the sizes to agree, and so does a long broadcast. */
+static void serve_generous_receivers(const subject_t *subject)
+{
+    static const size_t spares[] = {1, 70, 2048, 40000, MIB};
+    verdict_t verdict;
+
+    if (subject->operation == OP_BCAST && subject->algorithm)
+        return;
+    for (int i = 0; i < 10 * PLACEMENT_COUNT; i++) {
+        sample_t sample = draw(subject, i < 9 * PLACEMENT_COUNT ? 2 + random_int(19) : 70, i);
+
+        sample.method.segment = 0;
+        sample.spare = RANDOM_ITEM(spares);
+        if (subject->operation == OP_BCAST) {
+            sample.bytes = 1 + random_below(2 * KIB);
+            sample.spare = 1 + random_below(2 * KIB);
+        }
+        sample_try(sample, &verdict);
+    }
+}
+
 static struct {
     void (*delegate)(plan_t *plan, const call_t *part);
     bool asked[OP_COUNT]; /* by family */
@@ -198,6 +219,8 @@ static void is_right(void **state)
     serve_large_nodes(subject);
     if (operation_has_root(subject->operation))
         serve_every_root(subject);
+    if (operations[subject->operation].effect == EFFECT_MOVE)
+        serve_generous_receivers(subject);
     if (subject->algorithm && operations[subject->operation].effect != EFFECT_SYNC)
         serve_blocks_past_4_gib(subject);
     if (subject->algorithm)

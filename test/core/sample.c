@@ -133,6 +133,17 @@ static size_t block_bytes(const scenario_t *scenario, int from, int to)
     }
 }
 
+static size_t spare_bytes(const scenario_t *scenario, int from, int to)
+{
+    const sample_t *sample = &((const setting_t *)scenario)->sample;
+    uint64_t random = noise(sample, to, from - 7);
+
+    /* Whoever passes a broadcast on sends its whole room, so all have the same. */
+    if (sample->operation == OP_BCAST || random % 3 == 0)
+        return sample->spare;
+    return random % 3 == 1 ? 0 : random / 3 % (sample->spare + 1);
+}
+
 /* Every rank that takes part must see the same facts, and come to the same method or refusal. */
 static void choose(setting_t *setting)
 {
@@ -157,7 +168,7 @@ static void choose(setting_t *setting)
             assert_ptr_equal(choice.rule, first.rule);
             assert_ptr_equal(choice.refusal, first.refusal);
             for (fact_t fact = 0; fact < FACT_COUNT; fact++)
-                if (fact_is_known(fact, call_kind(&participant.call)))
+                if (fact_is_known(fact, call_kind(&participant.call)) && !participant.generous)
                     assert_int_equal(facts.values[fact], first_facts.values[fact]);
         }
         participant_free(&participant);
@@ -183,6 +194,7 @@ void setting_init(setting_t *setting, sample_t sample)
                                         .in_place = sample.in_place,
                                         .bytes = sample.bytes,
                                         .block_bytes = varies ? block_bytes : NULL,
+                                        .spare_bytes = sample.spare ? spare_bytes : NULL,
                                         .element = sample.element,
                                         .commutes = sample.commutes,
                                         .tuning = &setting->policy.tuning},
@@ -280,14 +292,15 @@ static void print_sample(const setting_t *setting)
     const sample_t *sample = &setting->sample;
 
     printf("%s by %s (inner %s) segment %zu radix %d, ranks %d + %d, placement %d of %d, sizes %d "
-           "of %zu bytes, root %d, in place %d, element %zu, commutes %d, reproducible %d, "
+           "of %zu bytes and %zu spare, root %d, in place %d, element %zu, commutes %d, "
+           "reproducible %d, "
            "neighbourhood %d, scratch limit %zu\n",
            operation_name(sample->operation), setting->scenario.algorithm->name,
            sample->inner ? sample->inner->name : "by rule", setting->scenario.segment,
            setting->scenario.radix, sample->ranks[0], sample->ranks[1], sample->placement,
-           sample->per_node, sample->sizes, sample->bytes, sample->root, sample->in_place,
-           sample->element, sample->commutes, sample->reproducible, sample->neighbourhood,
-           setting->policy.tuning.scratch_limit);
+           sample->per_node, sample->sizes, sample->bytes, sample->spare, sample->root,
+           sample->in_place, sample->element, sample->commutes, sample->reproducible,
+           sample->neighbourhood, setting->policy.tuning.scratch_limit);
     if (sample->node_shape)
         printf("on nodes of %s, with a stride of %d\n", sample->node_shape, sample->core_stride);
 }

@@ -47,6 +47,7 @@ typedef struct {
     int core_stride;        /* between a node's ranks; prime to the number of cores */
     block_sizes_t sizes;
     size_t bytes;
+    size_t spare; /* receivers name up to so much more room than is sent */
     int root;
     bool in_place;
     size_t element;

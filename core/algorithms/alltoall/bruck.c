@@ -114,6 +114,13 @@ static void survey(plan_t *plan, const call_t *call)
     all_hops(&(route_t){.plan = plan, .call = call, .held = held, .surveying = true});
 }
 
+static bool has_arrived(const void *context, int peer)
+{
+    const route_t *route = context;
+
+    return route->held[ring_behind(route->call->rank, peer, route->call->size)].bytes > 0;
+}
+
 static void build(plan_t *plan, const call_t *call)
 {
     range_t *held = plan_workspace(plan, (size_t)call->size * sizeof *held);
@@ -122,8 +129,10 @@ static void build(plan_t *plan, const call_t *call)
         return;
     for (int d = 0; d < call->size; d++)
         held[d] = if_routed(call, input_block(call, ring_ahead(call->rank, d, call->size)));
-    all_hops(&(route_t){.plan = plan, .call = call, .held = held});
-    plan_direct_blocks(plan, call, routed);
+
+    route_t route = {.plan = plan, .call = call, .held = held};
+    all_hops(&route);
+    plan_direct_blocks(plan, call, &(routing_t){routed, has_arrived, &route});
     for (int d = 1; d < call->size; d++)
         plan_copy(plan, held[d], output_block(call, ring_behind(call->rank, d, call->size)));
 }

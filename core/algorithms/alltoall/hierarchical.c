@@ -6,13 +6,15 @@
  *     exchange   0 sends 2 the four blocks from 0 and 1 to 2 and 3, and receives four
  *     hand out   0 gives 1 the blocks from 2 and 3, in one bundle
  *
- * The ranks of the nodes that a gateway serves are its *clients*, in order of position. Both ends
- * of a block know its size, so a gateway learns all it needs from its own node, and nodes with
- * nothing for each other exchange nothing.
+ * The ranks of the nodes that a gateway serves are its *clients*, in order of position. Where sizes
+ * differ, a first survey finds the pairs of ranks that have anything for each other, so that nodes
+ * with no such pair exchange nothing. A receiver may name more room than is sent, so a second
+ * survey takes each pair's size the same way as the blocks will go.
  *
  * Source: the three steps are those of node-aware communication (Bienz, Gropp and Olson, JPDC 130,
  * 2019).
  * Cost: on N nodes of w ranks, a node sends N - 1 messages of w^2 n bytes, not w^2 (N - 1) of n.
+ * The second survey sends as many again, of 4 w^2 bytes.
  */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/direct.h"
@@ -22,10 +24,11 @@
 
 typedef enum { OUT, IN } way_t;
 
-/* The bundled bytes between a rank of this node and a client, each way. */
-typedef struct {
-    uint32_t bytes[2];
-} note_t;
+/* The size of a block that is bundled; 0 for one that goes straight.
+ *
+ * After the contacts, the notes hold this rank's sizes with every rank, one table each way. On a
+ * gateway, the second survey's bundles follow: those that go out and then those that come in. */
+typedef uint32_t note_t;
 
 typedef struct {
     plan_t *plan;
@@ -36,6 +39,8 @@ typedef struct {
     gateways_t *gateways; /* with each node */
     range_t *mine[2];     /* this rank's bundle for each gateway, each way */
     range_t *ours[2];     /* at a gateway, the bundle of each rank of the node */
+    note_t *sizes[2]; /* and for each of those, the bytes with each client; NULL if all are equal */
+    bool surveying;   /* the blocks to bundle are the notes */
 } node_t;
 
 /* A gateway holds its own blocks once each way, and its node's blocks with its clients twice. */
@@ -53,16 +58,47 @@ static bool routed(const call_t *call, int peer, size_t bytes)
            layout_node(call->layout, peer) != layout_node(call->layout, call->rank);
 }
 
-static range_t small_block(const call_t *call, int peer, way_t way)
-{
-    range_t block = way == OUT ? input_block(call, peer) : output_block(call, peer);
-
-    return range_part(block, 0, routed(call, peer, block.bytes) ? block.bytes : 0);
-}
-
 static bool in_contact(const call_t *call, int peer)
 {
-    return small_block(call, peer, OUT).bytes > 0 || small_block(call, peer, IN).bytes > 0;
+    return (input_block(call, peer).bytes > 0 || output_block(call, peer).bytes > 0) &&
+           layout_node(call->layout, peer) != layout_node(call->layout, call->rank);
+}
+
+/* Where this rank notes its size with `peer`. The two tables end where the bundles start. */
+static size_t note_offset(const call_t *call, int peer, way_t way)
+{
+    return contacts_bytes(call) +
+           ((size_t)way * (size_t)call->size + (size_t)peer) * sizeof(note_t);
+}
+
+static const note_t *notes_at(const call_t *call, size_t offset)
+{
+    return (const void *)((const char *)call->survey + offset);
+}
+
+/* The bytes that this rank's bundles hold for `peer`, or from it. */
+static size_t bundled_bytes(const node_t *here, int peer, way_t way)
+{
+    const call_t *call = here->call;
+
+    if (here->surveying)
+        return in_contact(call, peer) ? sizeof(note_t) : 0;
+    if (here->sizes[way])
+        return *notes_at(call, note_offset(call, peer, way));
+    return routed(call, peer, call->output.each) ? call->output.each : 0;
+}
+
+/* Where those come from, or go. */
+static range_t block_of(const node_t *here, int peer, way_t way)
+{
+    if (here->surveying)
+        return (range_t){SPACE_OUTPUT, note_offset(here->call, peer, way), sizeof(note_t)};
+    return way == OUT ? input_block(here->call, peer) : output_block(here->call, peer);
+}
+
+static bool arrives_bundled(const void *here, int peer)
+{
+    return bundled_bytes(here, peer, IN) > 0;
 }
 
 /* The first node from `node` on that the gateway serves; their number if there is none. */
@@ -94,23 +130,34 @@ static int clients_before(const node_t *here, int gateway, int end)
     return count;
 }
 
+/* For how many clients a rank keeps sizes. */
+static size_t surveyed_clients(const call_t *call, int index)
+{
+    size_t count = 0;
+
+    for (int node = 0; call->survey && node < call->layout->nodes; node++)
+        count +=
+            gateways_with(call, node).here == index ? (size_t)layout_width(call->layout, node) : 0;
+    return count;
+}
+
 static bool describe(node_t *here, plan_t *plan, const call_t *call)
 {
     const layout_t *layout = call->layout;
     int node = layout_node(layout, call->rank), width = layout_width(layout, node);
-    size_t count = (size_t)width;
+    int index = layout_index(layout, call->rank);
+    size_t count = (size_t)width, sizes = count * surveyed_clients(call, index);
     range_t *tables = plan_workspace(plan, 4 * count * sizeof *tables +
-                                               (size_t)layout->nodes * sizeof(gateways_t));
+                                               (size_t)layout->nodes * sizeof(gateways_t) +
+                                               2 * sizes * sizeof(note_t));
 
     if (!tables)
         return false;
-    for (size_t i = 0; i < 4 * count; i++)
-        tables[i] = (range_t){0};
     *here = (node_t){.plan = plan,
                      .call = call,
                      .layout = layout,
                      .node = node,
-                     .index = layout_index(layout, call->rank),
+                     .index = index,
                      .width = width,
                      .gateways = (void *)(tables + 4 * count),
                      .mine = {tables, tables + count},
@@ -118,7 +165,30 @@ static bool describe(node_t *here, plan_t *plan, const call_t *call)
     for (int other = 0; other < layout->nodes; other++)
         here->gateways[other] = gateways_with(call, other);
     here->clients = clients_before(here, here->index, layout->nodes);
+    for (way_t way = OUT; call->survey && way <= IN; way++)
+        here->sizes[way] = (note_t *)(here->gateways + layout->nodes) + way * sizes;
     return true;
+}
+
+/* Fills a gateway's sizes: from the bundles of notes, or with those of the notes themselves.
+ * Returns where the bundles end. */
+static size_t list_sizes(const node_t *here)
+{
+    const call_t *call = here->call;
+    size_t offset = note_offset(call, call->size, IN);
+
+    for (way_t way = OUT; way <= IN; way++) {
+        note_t *size = here->sizes[way];
+
+        for (int i = 0; size && i < here->width; i++)
+            for (int at = -1; (at = next_client(here, here->index, at)) < call->size;) {
+                bool noted = has_contact_with(call, i, layout_rank_at(here->layout, at));
+
+                *size++ = !noted ? 0 : here->surveying ? sizeof(note_t) : *notes_at(call, offset);
+                offset += noted ? sizeof(note_t) : 0;
+            }
+    }
+    return offset;
 }
 
 /* Sends out[i] to the node's i-th rank, and receives in[i] from it. */
@@ -134,77 +204,35 @@ static void exchange_on_node(const node_t *here, const range_t *out, const range
     plan_copy(here->plan, out[here->index], in[here->index]);
 }
 
-static void survey(plan_t *plan, const call_t *call)
-{
-    survey_contacts(plan, call, in_contact);
-}
-
-/* The notes on the node's `index`-th rank and a gateway's clients, at `offset`; empty if it has no
- * contact with any of them. */
-static range_t row_at(const node_t *here, size_t offset, int index, int gateway)
-{
-    int nodes = here->layout->nodes, node = served_from(here, gateway, 0);
-
-    while (node < nodes && !has_contact_on(here->call, index, node))
-        node = served_from(here, gateway, node + 1);
-
-    int count = node < nodes ? clients_before(here, gateway, nodes) : 0;
-    return (range_t){SPACE_OUTPUT, offset, (size_t)count * sizeof(note_t)};
-}
-
-/* After the contacts: a row of clients for each rank of the node, then this rank's rows for the
- * gateways. */
-static void second_survey(plan_t *plan, const call_t *call)
-{
-    node_t here;
-    if (!describe(&here, plan, call))
-        return;
-
-    size_t used = contacts_bytes(call);
-    for (int i = 0; i < here.width; i++, used += (size_t)here.clients * sizeof(note_t))
-        here.ours[OUT][i] = row_at(&here, used, i, here.index);
-    for (int gateway = 0; gateway < here.width; used += here.mine[OUT][gateway++].bytes)
-        here.mine[OUT][gateway] = row_at(&here, used, here.index, gateway);
-
-    char *notes = plan_more_notes(plan, contacts_bytes(call), used);
-    for (int gateway = 0; notes && gateway < here.width; gateway++) {
-        range_t row = here.mine[OUT][gateway];
-        note_t *note = (void *)(notes + row.offset);
-
-        for (int at = -1; row.bytes && (at = next_client(&here, gateway, at)) < call->size; note++)
-            for (way_t way = OUT; way <= IN; way++)
-                note->bytes[way] =
-                    (uint32_t)small_block(call, layout_rank_at(call->layout, at), way).bytes;
-    }
-    exchange_on_node(&here, here.mine[OUT], here.ours[OUT]);
-}
-
 /* At a gateway: the bytes between the node's `index`-th rank and `count` clients from `first`. */
 static size_t noted_bytes(const node_t *here, int index, int first, int count, way_t way)
 {
     const call_t *call = here->call;
     size_t each = call->output.each, bytes = 0;
 
-    if (!call->survey)
+    if (!here->sizes[way])
         return each <= largest_bundled(call) ? each * (size_t)count : 0;
-
-    const note_t *notes = (const void *)((const char *)call->survey + contacts_bytes(call));
     for (int client = first; client < first + count; client++)
-        bytes += notes[(size_t)index * (size_t)here->clients + (size_t)client].bytes[way];
+        bytes += here->sizes[way][(size_t)index * (size_t)here->clients + (size_t)client];
     return bytes;
 }
 
-static void reserve_bundles(node_t *here, way_t way)
+/* The bundles of notes that a gateway collects and hands out stay in its notes, at `kept`. */
+static void reserve_bundles(node_t *here, way_t way, range_t *kept)
 {
     for (int gateway = 0; gateway < here->width; gateway++) {
         size_t bytes = 0;
 
         for (int at = -1; (at = next_client(here, gateway, at)) < here->call->size;)
-            bytes += small_block(here->call, layout_rank_at(here->layout, at), way).bytes;
+            bytes += bundled_bytes(here, layout_rank_at(here->layout, at), way);
         here->mine[way][gateway] = plan_scratch(here->plan, bytes);
     }
-    for (int i = 0; i < here->width; i++)
-        here->ours[way][i] = plan_scratch(here->plan, noted_bytes(here, i, 0, here->clients, way));
+    for (int i = 0; i < here->width; i++) {
+        size_t bytes = noted_bytes(here, i, 0, here->clients, way);
+
+        here->ours[way][i] =
+            here->surveying ? range_take(kept, bytes) : plan_scratch(here->plan, bytes);
+    }
 }
 
 /* Copies this rank's small blocks into its bundles, or out of them. */
@@ -214,10 +242,12 @@ static void copy_bundles(const node_t *here, way_t way)
         range_t bundle = here->mine[way][gateway];
 
         for (int at = -1; (at = next_client(here, gateway, at)) < here->call->size;) {
-            range_t block = small_block(here->call, layout_rank_at(here->layout, at), way);
-            range_t part = range_take(&bundle, block.bytes);
+            int peer = layout_rank_at(here->layout, at);
+            range_t part = range_take(&bundle, bundled_bytes(here, peer, way));
+            range_t block = block_of(here, peer, way);
 
-            plan_copy(here->plan, way == OUT ? block : part, way == OUT ? part : block);
+            if (part.bytes > 0)
+                plan_copy(here->plan, way == OUT ? block : part, way == OUT ? part : block);
         }
     }
 }
@@ -274,28 +304,71 @@ static void sort_by_rank(const node_t *here, range_t all)
     }
 }
 
+/* Collects the bundles and exchanges them between the nodes. Returns those that came in. */
+static range_t carry_bundles(node_t *here, range_t kept)
+{
+    plan_t *plan = here->plan;
+
+    reserve_bundles(here, OUT, &kept);
+    reserve_bundles(here, IN, &kept);
+    copy_bundles(here, OUT);
+    exchange_on_node(here, here->mine[OUT], here->ours[OUT]);
+
+    range_t out = sort_by_node(here), in = plan_scratch(plan, 0);
+    for (int i = 0; i < here->width; i++)
+        in.bytes += plan_scratch(plan, here->ours[IN][i].bytes).bytes;
+    for (int round = 1, nodes = here->layout->nodes; round < nodes; round++)
+        plan_exchange(plan, node_stream(here, ring_ahead(here->node, round, nodes), OUT, out),
+                      node_stream(here, ring_behind(here->node, round, nodes), IN, in));
+    return in;
+}
+
+static void hand_out_bundles(const node_t *here, range_t in)
+{
+    sort_by_rank(here, in);
+    exchange_on_node(here, here->ours[IN], here->mine[IN]);
+    copy_bundles(here, IN);
+}
+
+static void survey(plan_t *plan, const call_t *call)
+{
+    survey_contacts(plan, call, in_contact);
+}
+
+static void second_survey(plan_t *plan, const call_t *call)
+{
+    node_t here;
+    if (!describe(&here, plan, call))
+        return;
+
+    here.surveying = true;
+
+    /* The notes may move as they grow, so call->survey is of no use after this. */
+    size_t start = note_offset(call, call->size, IN), end = list_sizes(&here);
+    char *notes = plan_more_notes(plan, contacts_bytes(call), end);
+    if (!notes)
+        return;
+
+    note_t *sizes = (void *)(notes + note_offset(call, 0, OUT));
+    for (int peer = 0; peer < call->size; peer++) {
+        size_t bytes = input_block(call, peer).bytes;
+
+        sizes[peer] = routed(call, peer, bytes) ? (note_t)bytes : 0;
+    }
+    hand_out_bundles(&here, carry_bundles(&here, (range_t){SPACE_OUTPUT, start, end - start}));
+}
+
 static void build(plan_t *plan, const call_t *call)
 {
     node_t here;
     if (!describe(&here, plan, call))
         return;
 
-    reserve_bundles(&here, OUT);
-    reserve_bundles(&here, IN);
-    copy_bundles(&here, OUT);
-    exchange_on_node(&here, here.mine[OUT], here.ours[OUT]);
+    list_sizes(&here);
 
-    range_t out = sort_by_node(&here), in = plan_scratch(plan, 0);
-    for (int i = 0; i < here.width; i++)
-        in.bytes += plan_scratch(plan, here.ours[IN][i].bytes).bytes;
-    for (int round = 1, nodes = call->layout->nodes; round < nodes; round++)
-        plan_exchange(plan, node_stream(&here, ring_ahead(here.node, round, nodes), OUT, out),
-                      node_stream(&here, ring_behind(here.node, round, nodes), IN, in));
-    plan_direct_blocks(plan, call, routed);
-
-    sort_by_rank(&here, in);
-    exchange_on_node(&here, here.ours[IN], here.mine[IN]);
-    copy_bundles(&here, IN);
+    range_t in = carry_bundles(&here, (range_t){0});
+    plan_direct_blocks(plan, call, &(routing_t){routed, arrives_bundled, &here});
+    hand_out_bundles(&here, in);
 }
 
 const algorithm_t alltoall_hierarchical = {
