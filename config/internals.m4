@@ -19,6 +19,8 @@ AC_DEFUN([NEWCOLL_OPEN_MPI_INTERNALS], [
         [NEWCOLL_PMIX_LIBRARY
          OMPI_LIBS="$(echo "$MPI_LIBS " | sed 's/-lmpi //') -lopen_mpi -lopen-pal $newcoll_pmix_libs"])
     OMPI_CPPFLAGS="NEWCOLL_SYSTEM_INCLUDES([$newcoll_includes]) -idirafter shims"
+    dnl Open MPI 4.1's atomics for Arm and POWER use typeof, which -std=c11 lacks.
+    AS_CASE([$OMPI_VERSION], [4.*], [OMPI_CPPFLAGS="$OMPI_CPPFLAGS -Dtypeof=__typeof__"])
     AC_SUBST([OMPI_CPPFLAGS])
     AC_SUBST([OMPI_LIBS])
     AC_SUBST([OMPI_SOURCE])
