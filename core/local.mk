@@ -16,9 +16,11 @@ core_libcore_la_SOURCES = \
     core/verify/expected.c \
     core/verify/graph.c \
     core/verify/listing.c \
+    core/verify/lowered_set.c \
     core/verify/machine.c \
     core/verify/node_shape.c \
     core/verify/plan_set.c \
+    core/verify/player.c \
     core/verify/scenario.c \
     core/verify/script.c \
     core/verify/simulation.c \

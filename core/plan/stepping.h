@@ -115,6 +115,7 @@ static inline void stepper_open(stepper_t *stepper, const plan_t *plan)
 {
     stepper->next = plan->steps;
     stepper->end = plan->count ? plan->steps + plan->count : plan->steps;
+    stepper->served = 0;
     stepper->sharing = NULL;
     window_open(&stepper->window, plan);
 }

@@ -8,8 +8,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/base/region.h"
+
 typedef struct {
-    uint64_t *known, *told; /* a set for each rank: now, and when its last signal left */
+    uint64_t *known; /* a set for each rank */
+    region_t told;   /* a set for each signal: what its sender knew when it left */
     size_t words;
 } arrivals_t;
 
@@ -17,8 +20,9 @@ typedef struct {
 bool arrivals_init(arrivals_t *arrivals, int ranks);
 void arrivals_free(arrivals_t *arrivals);
 
-void arrivals_signal(arrivals_t *arrivals, int from);
-void arrivals_deliver(arrivals_t *arrivals, int from, int to);
+/* False when memory is exhausted. */
+bool arrivals_signal(arrivals_t *arrivals, int from, size_t signal);
+void arrivals_deliver(arrivals_t *arrivals, size_t signal, int to);
 bool arrivals_knows(const arrivals_t *arrivals, int rank, int other);
 
 #endif

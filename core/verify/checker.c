@@ -105,17 +105,25 @@ static void check_rank(machine_t *machine, int rank)
     tally_plan(&machine->tally, rank);
 }
 
-verdict_t check_scenario(const scenario_t *scenario)
+verdict_t check_plans(const plan_set_t *plan_set, const lowered_set_t *lowered_set)
 {
-    verdict_t verdict = {.canonical = operation_reduces(scenario->operation)};
-    plan_set_t plan_set = plan_set_build_packed(scenario, &verdict);
-    machine_t machine = {0};
+    verdict_t verdict = {.canonical = operation_reduces(plan_set->participants->call.operation)};
+    machine_t machine;
 
-    if (!verdict.fault)
-        machine_run(&machine, &plan_set, &verdict);
-    for (int rank = 0; !verdict.fault && rank < plan_set.count; rank++)
+    machine_run(&machine, plan_set, lowered_set, &verdict);
+    for (int rank = 0; !verdict.fault && rank < plan_set->count; rank++)
         check_rank(&machine, rank);
     machine_free(&machine);
+    return verdict;
+}
+
+verdict_t check_scenario(const scenario_t *scenario)
+{
+    verdict_t verdict = {0};
+    plan_set_t plan_set = plan_set_build_packed(scenario, &verdict);
+
+    if (!verdict.fault)
+        verdict = check_plans(&plan_set, NULL);
     plan_set_free(&plan_set);
     return verdict;
 }

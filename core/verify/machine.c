@@ -50,10 +50,14 @@ static void fill_inputs(machine_t *machine)
     }
 }
 
+/* A lowered rank has more scratch, with places that are not counted in elements. Its player minds
+ * the bounds. */
 static bool is_inside(machine_t *machine, int rank, range_t range)
 {
     size_t element = participant_at(machine, rank)->call.element;
 
+    if (range.space == SPACE_SCRATCH && machine->lowered_set && machine->lowered_set->ranks[rank])
+        return !machine->verdict->fault;
     if (range_end(range) > machine->ranks[rank].bytes[range.space])
         verdict_fail(machine->verdict, FAULT_SIZE, rank, "a step of rank %d leaves its buffer",
                      rank);
@@ -153,21 +157,21 @@ static void transfer(machine_t *machine, const passage_t *passage, int round)
     }
 }
 
-static void send_signal(void *context, int rank)
+static void send_signal(void *context, int rank, size_t number)
 {
     machine_t *machine = context;
 
     machine->ranks[rank].signal_ready = machine->ranks[rank].awaited_in;
-    if (machine->arrivals.known)
-        arrivals_signal(&machine->arrivals, rank);
+    if (machine->arrivals.known && !arrivals_signal(&machine->arrivals, rank, number))
+        verdict_out_of_memory(machine->verdict);
 }
 
 static void deliver_signal(machine_t *machine, const passage_t *passage)
 {
     machine->ranks[passage->to].awaited_in =
         tally_message(&machine->tally, passage, machine->ranks[passage->from].signal_ready);
-    if (machine->arrivals.known)
-        arrivals_deliver(&machine->arrivals, passage->from, passage->to);
+    if (machine->arrivals.known && !machine->verdict->fault)
+        arrivals_deliver(&machine->arrivals, passage->signal, passage->to);
 }
 
 static void apply(void *context, const passage_t *passage)
@@ -187,12 +191,14 @@ static void apply(void *context, const passage_t *passage)
     transfer(machine, passage, round);
 }
 
-void machine_run(machine_t *machine, const plan_set_t *plan_set, verdict_t *verdict)
+void machine_run(machine_t *machine, const plan_set_t *plan_set, const lowered_set_t *lowered_set,
+                 verdict_t *verdict)
 {
     const operation_row_t *row = call_row(&plan_set->participants->call);
     int count = plan_set->count;
 
     *machine = (machine_t){.plan_set = plan_set,
+                           .lowered_set = lowered_set,
                            .verdict = verdict,
                            .ranks = calloc((size_t)count, sizeof *machine->ranks)};
     if (!machine->ranks || !terms_init(&machine->terms, count, row->partners != PARTNERS_ALL) ||
@@ -202,7 +208,7 @@ void machine_run(machine_t *machine, const plan_set_t *plan_set, verdict_t *verd
         return;
     }
     fill_inputs(machine);
-    simulate(&(simulation_t){plan_set, false, send_signal, apply, machine, verdict});
+    simulate(&(simulation_t){plan_set, lowered_set, false, send_signal, apply, machine, verdict});
 }
 
 void machine_free(machine_t *machine)

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const plan_set_t *plan_set;
+    const lowered_set_t *lowered_set; /* optional */
     verdict_t *verdict;
     rank_memory_t *ranks;
     terms_t terms;
@@ -23,7 +24,8 @@ typedef struct {
 } machine_t;
 
 /* A fault goes into `verdict`; machine_free is due either way. */
-void machine_run(machine_t *machine, const plan_set_t *plan_set, verdict_t *verdict);
+void machine_run(machine_t *machine, const plan_set_t *plan_set, const lowered_set_t *lowered_set,
+                 verdict_t *verdict);
 void machine_free(machine_t *machine);
 
 /* The first run of what `range` holds; empty if its first byte was never written. */

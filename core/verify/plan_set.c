@@ -49,7 +49,7 @@ static void run_surveys(const plan_set_t *plan_set, verdict_t *verdict)
         verdict_out_of_memory(verdict);
         return;
     }
-    simulate(&(simulation_t){plan_set, true, NULL, move_notes, &surveys, verdict});
+    simulate(&(simulation_t){plan_set, NULL, true, NULL, move_notes, &surveys, verdict});
     for (int rank = 0; rank < plan_set->count; rank++)
         region_free(&surveys.scratch[rank]);
     free(surveys.scratch);

@@ -201,6 +201,7 @@ static void is_right(void **state)
 {
     static const int more_ranks[] = {23, 27, 32, 33, 48, 64, 65};
     const subject_t *subject = *state;
+    size_t lowered = sample_lowered_ranks;
     int served = 0;
 
     if (only_ranks) {
@@ -211,6 +212,7 @@ static void is_right(void **state)
     for (int ranks = 1; ranks <= EVERY_SIZE_UP_TO; ranks++)
         served += serve(subject, ranks);
     assert_true(served > 0);
+    assert_true(sample_lowered_ranks > lowered);
     for (size_t i = 0; i < COUNT_OF(more_ranks); i++)
         serve(subject, more_ranks[i]);
     if (gets_hundreds_of_ranks(subject))

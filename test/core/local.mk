@@ -19,7 +19,7 @@ test_core_libsupport_la_LIBADD = core/libcore.la $(CMOCKA_LIBS)
 core_tests = test/core/kernels \
     test/core/algorithms test/core/channel test/core/checker test/core/copies \
     test/core/costs test/core/copy_tuner test/core/store_tuner test/core/rules \
-    test/core/levels test/core/large
+    test/core/levels test/core/large test/core/lowering
 check_PROGRAMS += $(core_tests)
 listed_core_tests = $(core_tests)
 TESTS += $(listed_core_tests)
@@ -30,6 +30,7 @@ test_core_channel_LDFLAGS = $(AM_LDFLAGS) \
     -Wl,--wrap=mapping_create,--wrap=mapping_attach,--wrap=mapping_release
 test_core_channel_LDADD = test/core/libsupport.la -lpthread
 test_core_checker_LDADD = test/core/libsupport.la
+test_core_lowering_LDADD = test/core/libsupport.la
 test_core_levels_LDADD = test/core/libsupport.la
 test_core_copies_LDADD = test/core/libsupport.la
 test_core_costs_LDADD = test/core/libsupport.la

@@ -1,7 +1,11 @@
 #include "test/core/sample.h"
 
+#include <inttypes.h>
+
 #include "core/verify/listing.h"
 #include "core/verify/node_shape.h"
+
+size_t sample_lowered_ranks;
 
 const rules_t *builtin_rules(void)
 {
@@ -305,12 +309,72 @@ static void print_sample(const setting_t *setting)
         printf("on nodes of %s, with a stride of %d\n", sample->node_shape, sample->core_stride);
 }
 
+/* The largest channel, the smallest, and one between them. */
+static mix_t sample_mix(uint64_t random)
+{
+    static const mix_t channels[] = {
+        {.cells = 64,
+         .most_readers = 32,
+         .cell_room = 624,
+         .chunk = 32 * KIB,
+         .ring_bytes = 512 * KIB},
+        {.cells = 4, .most_readers = 32, .cell_room = 112, .chunk = KIB, .ring_bytes = 4 * KIB},
+        {.cells = 4,
+         .most_readers = 3,
+         .cell_room = 112,
+         .chunk = 4 * KIB,
+         .ring_bytes = 64 * KIB}};
+    const uint64_t masks[] = {0, 0, scramble(random + 1) & scramble(random + 2),
+                              scramble(random + 3), UINT64_MAX};
+    mix_t mix = channels[random % COUNT_OF(channels)];
+
+    mix.unlowered = masks[scramble(random + 4) % (COUNT_OF(masks) - 1)] >> 1;
+    mix.off_channel = masks[scramble(random + 5) % COUNT_OF(masks)];
+    return mix;
+}
+
+static void check_lowered(const plan_set_t *plan_set, mix_t mix, verdict_t *verdict)
+{
+    verdict_t lowered = {.canonical = verdict->canonical};
+    lowered_set_t lowered_set = lowered_set_build(plan_set, mix, &lowered);
+
+    if (!lowered.fault && lowered_set.lowered > 0)
+        lowered = check_plans(plan_set, &lowered_set);
+    if (lowered.canonical != verdict->canonical)
+        verdict_fail(&lowered, FAULT_TERM, 0, "the order of combining changes");
+    if (lowered.fault)
+        verdict_fail(verdict, lowered.fault, lowered.rank,
+                     "lowered but for %" PRIx64 ", on %d cells and a ring of %zu but for %" PRIx64
+                     ": %s",
+                     mix.unlowered, mix.cells, mix.ring_bytes, mix.off_channel, lowered.text);
+    sample_lowered_ranks += (size_t)lowered_set.lowered;
+    lowered_set_free(&lowered_set);
+}
+
+/* The steps of more ranks than this would take much memory. */
+enum { MOST_LOWERED = 130 };
+
+static verdict_t check_setting(const setting_t *setting)
+{
+    if (scenario_ranks(&setting->scenario) > MOST_LOWERED)
+        return check_scenario(&setting->scenario);
+
+    verdict_t verdict = {0};
+    plan_set_t plan_set = plan_set_build(&setting->scenario, &verdict);
+    if (!verdict.fault)
+        verdict = check_plans(&plan_set, NULL);
+    if (!verdict.fault)
+        check_lowered(&plan_set, sample_mix(noise(&setting->sample, plan_set.count, -9)), &verdict);
+    plan_set_free(&plan_set);
+    return verdict;
+}
+
 bool sample_try(sample_t sample, verdict_t *verdict)
 {
     setting_t setting;
 
     setting_init(&setting, sample);
-    *verdict = setting.refusal ? (verdict_t){0} : check_scenario(&setting.scenario);
+    *verdict = setting.refusal ? (verdict_t){0} : check_setting(&setting);
     if (!setting.refusal && setting.canonical && !verdict->canonical)
         verdict_fail(verdict, FAULT_TERM, sample.root, "a result is not the canonical term");
 

@@ -78,7 +78,11 @@ void setting_free(setting_t *setting);
 sample_t sample_draw(operation_t operation, bool inter, const algorithm_t *algorithm, int ranks,
                      placement_t placement);
 
-/* Fails the test on a fault, and prints the sample and its plans. False if the algorithm refuses
+/* How many lowered plans sample_try has proved so far. */
+extern size_t sample_lowered_ranks;
+
+/* Proves the plans, and again with some or all of them lowered, on links that follow from the salt.
+ * Fails the test on a fault, and prints the sample and its plans. False if the algorithm refuses
  * the call. */
 bool sample_try(sample_t sample, verdict_t *verdict);
 
