@@ -9,6 +9,7 @@
 
 #include "core/base/numbers.h"
 #include "ompi/mca/common/newcoll/newcoll.h"
+#include "oshmem/mca/scoll/newscoll/group.h"
 
 enum { DEFAULT_PRIORITY = 90, DEFAULT_TIMEOUT = 120 };
 
@@ -16,7 +17,7 @@ __attribute__((
     visibility("default"))) extern mca_scoll_base_component_t mca_scoll_newscoll_component;
 
 static int priority, timeout;
-static tag_block_t tags;
+static newcoll_set_t all_pes;
 
 static int register_parameters(void)
 {
@@ -119,7 +120,7 @@ static int initialize(bool progress_threads, bool threads)
     await_all_pes();
     agree_on_priority();
     newcoll_agree_over(oshmem_comm_world);
-    tags = newscoll_reserve_tags();
+    all_pes = group_reserve_set(oshmem_comm_world, group_map_heap);
     if (priority >= 0 && newscoll_serves_all()) {
         disable_outranked_mpi();
     } else {
@@ -136,7 +137,7 @@ static mca_scoll_base_module_t *query(struct oshmem_group_t *group, int *bid)
     if (priority < 0)
         return NULL;
 
-    mca_scoll_base_module_t *module = newscoll_module_new(tags);
+    mca_scoll_base_module_t *module = newscoll_module_new(&all_pes);
     /* To decline would leave this PE alone with another component. */
     if (!module) {
         newcoll_say("out of memory for an active set");
