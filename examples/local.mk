@@ -5,6 +5,9 @@ if HAVE_OSHMEM
 noinst_PROGRAMS += examples/shmem_primes
 examples_shmem_primes_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 examples_shmem_primes_LDADD = $(SHMEM_LIBS)
+noinst_PROGRAMS += examples/shmem_teams
+examples_shmem_teams_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
+examples_shmem_teams_LDADD = $(SHMEM_LIBS)
 endif
 
 noinst_PROGRAMS += examples/collectives

@@ -6,8 +6,12 @@ components_mca_scoll_newscoll_la_LDFLAGS = $(PLUGIN_LINK) -module
 components_mca_scoll_newscoll_la_LIBADD = ompi/libmca_common_newcoll.la $(SHMEM_LIBS) $(OMPI_LIBS)
 components_mca_scoll_newscoll_la_SOURCES = \
 	oshmem/mca/scoll/newscoll/component.c \
+	oshmem/mca/scoll/newscoll/context.c \
+	oshmem/mca/scoll/newscoll/domain.c \
 	oshmem/mca/scoll/newscoll/group.c \
 	oshmem/mca/scoll/newscoll/module.c \
+	oshmem/mca/scoll/newscoll/team.c \
+	oshmem/mca/scoll/newscoll/team_calls.c \
 	oshmem/mca/scoll/newscoll/types.c
 endif
 

@@ -1,5 +1,7 @@
 /* Random calls on random active sets, back to back and among puts and atomics. All PEs draw the
  * same numbers. */
+#include "test/shmem/random.h"
+
 #include <malloc.h>
 #include <shmem.h>
 #include <stdio.h>
@@ -8,10 +10,9 @@
 
 #include "core/base/numbers.h"
 #include "test/shmem/scenarios.h"
-#include "test/shmem/trial.h"
 #include "tools/util/counters.h"
 
-enum { MOST_PES = 64, LARGEST_LOG_COUNT = 16, SLACK = 64, ROOM = 1 << 20 /* words */ };
+enum { LARGEST_LOG_COUNT = 16, SLACK = 64, ROOM = 1 << 20 /* words */ };
 
 enum { CALLS = 1000, FEWEST_SETS = 1000, MOST_STEPS = 8192, WIDEST_GAP = 3 };
 
@@ -33,12 +34,12 @@ static size_t below(size_t bound)
     return (size_t)lrand48() % bound;
 }
 
-static int int_below(int bound)
+int int_below(int bound)
 {
     return (int)below((size_t)bound);
 }
 
-static active_set_t draw_set(void)
+active_set_t draw_set(void)
 {
     int pes = shmem_n_pes();
     active_set_t set = {0, 0, pes};
@@ -74,22 +75,17 @@ static traffic_t *traffic_of(int step)
     return (step % 2 ? heap_traffic : static_traffic) + step;
 }
 
-static int pe_of(active_set_t set, int member)
-{
-    return set.start + (member % set.size << set.log_stride);
-}
-
 /* The fetch needs an answer from a PE that may be waiting in the call already. */
 static void send_traffic(const trial_t *trial, int step, int me)
 {
     traffic_t *traffic = traffic_of(step);
-    int next = pe_of(trial->set, me + 1);
+    int next = trial_pe_of(trial, (me + 1) % trial->set.size);
 
     expected[step] = (traffic_t){trial->salt, me == trial->root ? (uint32_t)trial->set.size : 0, 1};
     expect(shmem_uint_atomic_fetch_inc(&traffic->turns, next) == 0, "a wrong fetch in step %d",
            step);
     shmem_put32_nbi(&traffic->letter, &expected[step].letter, 1, next);
-    shmem_uint_atomic_inc(&traffic->sum, pe_of(trial->set, trial->root));
+    shmem_uint_atomic_inc(&traffic->sum, trial_pe_of(trial, trial->root));
 }
 
 static void verify_traffic(int step)
@@ -101,7 +97,7 @@ static void verify_traffic(int step)
            "an atomic of step %d is missing after a barrier", step);
 }
 
-static void verify_all_traffic(void)
+void verify_all_traffic(void)
 {
     meet();
     for (int step = 0; step < steps; step++)
@@ -109,11 +105,12 @@ static void verify_all_traffic(void)
 }
 
 /* `room` is the most words that a buffer may take. */
-static void run_one(active_set_t set, size_t room)
+static void run_within(trial_t trial, size_t room)
 {
+    const active_set_t set = trial.set;
     size_t counts[MOST_PES];
-    trial_t trial = {.set = set, .counts = counts};
 
+    trial.counts = counts;
     trial.routine = (routine_t)below(ROUTINES);
     trial.width = 1 + below(2);
     trial.root = int_below(set.size);
@@ -129,7 +126,7 @@ static void run_one(active_set_t set, size_t room)
     trial.source = draw_buffer(heap_source, static_source, trial.width);
 
     size_t placement = trial.source_gap > trial.target_gap ? 2 : below(6);
-    int me = own_index(set), step = steps++;
+    int me = trial_own_index(&trial), step = steps++;
     bool with_traffic = trial.routine == BARRIER || below(4) == 0;
 
     expect(step < MOST_STEPS, "more than %d steps", MOST_STEPS);
@@ -146,6 +143,11 @@ static void run_one(active_set_t set, size_t room)
         verify_traffic(step);
 }
 
+void random_call(trial_t members)
+{
+    run_within(members, ROOM - 2 * GUARD - SLACK);
+}
+
 static uint32_t agree_on_seed(void)
 {
     static int seed;
@@ -160,7 +162,7 @@ static uint32_t agree_on_seed(void)
     return (uint32_t)shmem_int_g(&seed, 0);
 }
 
-static void prepare(void)
+void random_prepare(void)
 {
     expect(shmem_n_pes() <= MOST_PES, "at most %d PEs", MOST_PES);
     heap_source = words_allocate(ROOM);
@@ -174,14 +176,14 @@ static void prepare(void)
 
 void scenario_random(void)
 {
-    prepare();
+    random_prepare();
 
     /* A set keeps being used for a while, so that calls meet what earlier ones left. */
     active_set_t sets[] = {draw_set(), draw_set(), draw_set()};
     for (int i = 0; i < CALLS; i++) {
         if (below(10) == 0)
             sets[below(COUNT_OF(sets))] = draw_set();
-        run_one(sets[below(COUNT_OF(sets))], ROOM - 2 * GUARD - SLACK);
+        random_call((trial_t){.set = sets[below(COUNT_OF(sets))]});
     }
     verify_all_traffic();
 }
@@ -195,8 +197,8 @@ static size_t walk_all_sets(void)
 
     for (set.log_stride = 0; 1 << set.log_stride < pes; set.log_stride++)
         for (set.size = 2; (set.size - 1) << set.log_stride < pes; set.size++)
-            for (set.start = 0; pe_of(set, set.size - 1) < pes; set.start++) {
-                run_one(set, KIB);
+            for (set.start = 0; set.start + ((set.size - 1) << set.log_stride) < pes; set.start++) {
+                run_within((trial_t){.set = set}, KIB);
                 own += own_index(set) >= 0;
             }
     expect(steps - first_step >= FEWEST_SETS, "%d PEs have only %d sets", pes, steps - first_step);
@@ -204,7 +206,7 @@ static size_t walk_all_sets(void)
     return own;
 }
 
-static size_t bytes_allocated(void)
+size_t bytes_allocated(void)
 {
     struct mallinfo2 usage = mallinfo2();
 
@@ -216,7 +218,7 @@ void scenario_sets(void)
 {
     const size_t bytes_a_set = 6 * KIB, allowance = MIB / 2;
 
-    prepare();
+    random_prepare();
 
     unsigned long long mapped = counter("shm_mapped");
     size_t before = bytes_allocated();

@@ -27,6 +27,16 @@ static const struct {
     {"negative-count", scenario_negative_count},
     {"no-stride", scenario_no_stride},
     {"huge-stride", scenario_huge_stride},
+#ifdef SHMEM_TEAM_WORLD
+    {"teams", scenario_teams},
+    {"team-threads", scenario_team_threads},
+    {"team-churn", scenario_team_churn},
+    {"team-types", scenario_team_types},
+    {"team-refusals", scenario_team_refusals},
+    {"contexts", scenario_contexts},
+    {"plain-context", scenario_plain_context},
+    {"context-stranger", scenario_context_stranger},
+#endif
 };
 
 uint32_t *words_allocate(size_t count)
@@ -50,7 +60,7 @@ static void run(const char *name)
 
 int main(int argc, char **argv)
 {
-    bool threads = argc > 1 && strcmp(argv[1], "threads") == 0;
+    bool threads = argc > 1 && strstr(argv[1], "threads");
     int wanted = threads ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SINGLE;
     int provided;
 

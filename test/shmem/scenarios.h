@@ -24,7 +24,20 @@ void scenario_negative_count(void);
 void scenario_no_stride(void);
 void scenario_huge_stride(void);
 
+/* Only where shmem.h has teams. */
+void scenario_teams(void);
+void scenario_team_threads(void);
+void scenario_team_churn(void);
+void scenario_team_types(void);
+void scenario_team_refusals(void);
+void scenario_contexts(void);
+void scenario_plain_context(void);
+void scenario_context_stranger(void);
+
 /* From the symmetric heap, with a trial's guards on either side. Never freed. */
 uint32_t *words_allocate(size_t count);
+
+/* What malloc has given out and not got back. */
+size_t bytes_allocated(void);
 
 #endif

@@ -36,6 +36,25 @@ int own_index(active_set_t set)
     return distance >= 0 && index << set.log_stride == distance && index < set.size ? index : -1;
 }
 
+int roster_index(const roster_t *team, int pe)
+{
+    for (int i = 0; i < team->size; i++)
+        if (team->pes[i] == pe)
+            return i;
+    return -1;
+}
+
+int trial_own_index(const trial_t *trial)
+{
+    return trial->team ? roster_index(trial->team, shmem_my_pe()) : own_index(trial->set);
+}
+
+int trial_pe_of(const trial_t *trial, int member)
+{
+    return trial->team ? trial->team->pes[member]
+                       : trial->set.start + (member << trial->set.log_stride);
+}
+
 static size_t count_of(const trial_t *trial, int member)
 {
     return trial->counts[trial->routine == COLLECT ? member : 0];
@@ -86,11 +105,11 @@ static void expect_all_right(const trial_t *trial, const char *what, size_t righ
                                                 "reduce",    "alltoall", "barrier"};
 
     expect(right == count,
-           "shmem_%s%zu on set (%d, %d, %d), root %d, target %p, source %p: "
+           "shmem_%s%zu on %s of %d from PE %d to %d, root %d, target %p, source %p: "
            "word %zu of %zu of %s is wrong",
-           names[trial->routine], trial->width * 32, trial->set.start, trial->set.log_stride,
-           trial->set.size, trial->root, (void *)trial->target, (void *)trial->source, right, count,
-           what);
+           names[trial->routine], trial->width * 32, trial->team ? "a team" : "a set",
+           trial->set.size, trial_pe_of(trial, 0), trial_pe_of(trial, trial->set.size - 1),
+           trial->root, (void *)trial->target, (void *)trial->source, right, count, what);
 }
 
 static void verify(const trial_t *trial, const char *what, const uint32_t *words, size_t count,
@@ -193,7 +212,7 @@ static size_t source_words_of(const trial_t *trial, int member)
 
 void trial_run(const trial_t *trial)
 {
-    int me = own_index(trial->set);
+    int me = trial_own_index(trial);
     if (me < 0)
         return;
 
@@ -213,7 +232,7 @@ void trial_run(const trial_t *trial)
         for (int member = 0; member < trial->set.size; member++)
             verify(trial, "a block", trial->target + trial_offset(trial, member),
                    words_of(trial, member), data_of(trial, member));
-    else if (me == trial->root && apart)
+    else if (me == trial->root && apart && !trial->team)
         verify(trial, "the root's target", trial->target, total, blank);
     else
         verify(trial, "the target", trial->target, total, data_of(trial, trial->root));

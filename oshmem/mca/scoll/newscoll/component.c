@@ -10,6 +10,7 @@
 #include "core/base/numbers.h"
 #include "ompi/mca/common/newcoll/newcoll.h"
 #include "oshmem/mca/scoll/newscoll/group.h"
+#include "oshmem/mca/scoll/newscoll/team_calls.h"
 
 enum { DEFAULT_PRIORITY = 90, DEFAULT_TIMEOUT = 120 };
 
@@ -48,6 +49,7 @@ static int open_component(void)
 
 static int close_component(void)
 {
+    team_calls_return();
     newcoll_close();
     return OSHMEM_SUCCESS;
 }
@@ -136,6 +138,9 @@ static mca_scoll_base_module_t *query(struct oshmem_group_t *group, int *bid)
     (void)group;
     if (priority < 0)
         return NULL;
+    /* Open MPI makes this array, and asks again, when all its other components are ready. */
+    if (mca_scoll_sync_array)
+        team_calls_take(&all_pes, priority);
 
     mca_scoll_base_module_t *module = newscoll_module_new(&all_pes);
     /* To decline would leave this PE alone with another component. */
