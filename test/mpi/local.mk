@@ -11,7 +11,8 @@ mpi_tests = \
 	test/mpi/settings.tap \
 	test/mpi/sites.tap
 TESTS += $(mpi_tests)
-EXTRA_DIST += $(mpi_tests) test/harness.sh test/mpi/common.sh test/mpi/fortran.F90
+EXTRA_DIST += $(mpi_tests) test/harness.sh test/mpi/common.sh test/mpi/fortran.F90 \
+    test/mpi/standard_abi.c
 
 ## For everyday work: the rules, the kernels, every algorithm through MPI, and the settings.
 quick_tests = test/mpi/random.tap test/mpi/settings.tap $(quick_core_tests)
@@ -58,6 +59,7 @@ test_mpi_directed_SOURCES = \
 	test/mpi/cases/device.c \
 	test/mpi/cases/faults.c \
 	test/mpi/cases/huge.c \
+	test/mpi/cases/large_counts.c \
 	test/mpi/cases/main.c \
 	test/mpi/cases/memory.c \
 	test/mpi/cases/overlap.c \

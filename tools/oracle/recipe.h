@@ -19,7 +19,15 @@ typedef struct {
 } recipe_t;
 
 /* What a recipe's random numbers are forked for. */
-typedef enum { FOR_UNIT, FOR_SIZES, FOR_SEND, FOR_RECEIVE, FOR_NOISE, FOR_DATA } purpose_t;
+typedef enum {
+    FOR_UNIT,
+    FOR_SIZES,
+    FOR_SEND,
+    FOR_RECEIVE,
+    FOR_NOISE,
+    FOR_DATA,
+    FOR_WIDTH
+} purpose_t;
 
 static inline rng_t recipe_rng(const recipe_t *recipe, purpose_t purpose)
 {

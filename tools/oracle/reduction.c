@@ -28,7 +28,7 @@ static void draw_operation_and_type(trial_t *trial)
         reduction->map = arithmetic_typemap(reduction->arithmetic, &trial->unit);
         return;
     }
-    reduction->op = user_op_create(reduction->arithmetic.formula);
+    reduction->op = user_op_create(reduction->arithmetic.formula, trial->large);
     trial->unit = unit_draw(&rng, types);
 
     size_t units = divide_up(trial->recipe.bytes, trial->unit.bytes);

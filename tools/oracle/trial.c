@@ -3,9 +3,11 @@
 #include "core/base/numbers.h"
 #include "tools/oracle/movement.h"
 #include "tools/oracle/reduction.h"
+#include "tools/util/errors.h"
 #include "tools/util/invoke.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static operation_t offered_like(const testbed_t *testbed, operation_t wanted)
 {
@@ -40,6 +42,35 @@ static void fill(trial_t *trial)
         movement_fill(trial, data);
 }
 
+static large_arrays_t widen(const int *counts, const int *displacements, int length)
+{
+    large_arrays_t large = {allocated(calloc((size_t)length + 1, sizeof *large.counts)),
+                            allocated(calloc((size_t)length + 1, sizeof *large.displacements)),
+                            length};
+
+    for (int i = 0; i < length; i++) {
+        large.counts[i] = counts[i];
+        large.displacements[i] = displacements ? displacements[i] : 0;
+    }
+    return large;
+}
+
+static void widen_arrays(trial_t *trial)
+{
+    const buffer_t *send = &trial->send, *receive = &trial->receive;
+
+    trial->large_send = widen(send->counts, send->displacements, send->blocks);
+    trial->large_receive = trial->reduction
+                               ? widen(trial->reduction->shares, NULL, trial->testbed.size)
+                               : widen(receive->counts, receive->displacements, receive->blocks);
+}
+
+static void spoil(const large_arrays_t *large)
+{
+    for (int i = 0; i < large->length; i++)
+        large->counts[i] = large->displacements[i] = -1;
+}
+
 trial_t trial_create(const testbed_t *testbed, recipe_t recipe)
 {
     trial_t trial = {.recipe = recipe, .testbed = *testbed, .request = MPI_REQUEST_NULL};
@@ -47,18 +78,22 @@ trial_t trial_create(const testbed_t *testbed, recipe_t recipe)
     trial.recipe.operation = offered_like(testbed, recipe.operation);
 
     const operation_row_t *row = trial_row(&trial);
+    rng_t width = rng_for(recipe_rng(&recipe, FOR_WIDTH), testbed_self(testbed));
     bool rooted = operation_has_root(trial.recipe.operation);
 
     trial.recipe.in_place = recipe.in_place && !testbed->inter &&
                             (row->in_place == IN_PLACE_SEND || row->in_place == IN_PLACE_RECEIVE);
     trial.root = rooted ? root_argument(testbed, recipe.root) : 0;
     trial.in_place = trial.recipe.in_place && (!rooted || trial_is_root(&trial));
+    trial.large = HAVE_LARGE_COUNTS && rng_one_in(&width, 2);
     if (row->effect == EFFECT_MOVE)
         movement_create(&trial);
     else if (row->effect == EFFECT_REDUCE)
         reduction_create(&trial);
     else
         trial.communicates = testbed->inter || testbed->size > 1;
+    if (trial.large)
+        widen_arrays(&trial);
     fill(&trial);
     return trial;
 }
@@ -67,6 +102,8 @@ void trial_forget_arguments(trial_t *trial)
 {
     buffer_forget_arguments(&trial->send);
     buffer_forget_arguments(&trial->receive);
+    spoil(&trial->large_send);
+    spoil(&trial->large_receive);
     if (trial->reduction)
         reduction_forget_arguments(trial);
 }
@@ -77,6 +114,10 @@ void trial_free(trial_t *trial)
         MPI_Request_free(&trial->request);
     buffer_free(&trial->send);
     buffer_free(&trial->receive);
+    free(trial->large_send.counts);
+    free(trial->large_send.displacements);
+    free(trial->large_receive.counts);
+    free(trial->large_receive.displacements);
     if (trial->reduction)
         reduction_free(trial);
 }
@@ -94,6 +135,8 @@ static operand_t garbage(const trial_t *trial, purpose_t purpose)
     if (operation_has_root(trial->recipe.operation)) {
         operand.count = (int[]){0, -1, 1 << 30}[rng_below(&rng, 3)];
         operand.counts = operand.displacements = pointer;
+        operand.large_counts = pointer;
+        operand.large_displacements = pointer;
         if (!rng_one_in(&rng, 3))
             operand.type = (MPI_Datatype)pointer;
     }
@@ -105,6 +148,7 @@ static operand_t garbage(const trial_t *trial, purpose_t purpose)
 static operand_t operand_of(const trial_t *trial, purpose_t purpose)
 {
     const buffer_t *buffer = purpose == FOR_SEND ? &trial->send : &trial->receive;
+    const large_arrays_t *large = purpose == FOR_SEND ? &trial->large_send : &trial->large_receive;
 
     if (buffer->blocks == 0)
         return garbage(trial, purpose);
@@ -114,7 +158,9 @@ static operand_t operand_of(const trial_t *trial, purpose_t purpose)
                        .counts = buffer->counts,
                        .displacements = buffer->displacements,
                        .wide_displacements = buffer->wide_displacements,
-                       .types = buffer->types};
+                       .types = buffer->types,
+                       .large_counts = large->counts,
+                       .large_displacements = large->displacements};
 }
 
 static int make_call(trial_t *trial)
@@ -124,13 +170,15 @@ static int make_call(trial_t *trial)
                          .send = operand_of(trial, FOR_SEND),
                          .receive = operand_of(trial, FOR_RECEIVE),
                          .root = trial->root,
-                         .comm = trial->testbed.comm};
+                         .comm = trial->testbed.comm,
+                         .large = trial->large};
 
     if (trial->reduction) {
         call.op = trial->reduction->op;
         call.receive.type = trial->reduction->map.type;
         call.receive.count = (int)trial->reduction->count;
         call.receive.counts = trial->reduction->shares;
+        call.receive.large_counts = trial->large_receive.counts;
     }
     return invoke(&call, &trial->request);
 }
@@ -171,10 +219,10 @@ trial_text_t trial_describe(const trial_t *trial)
         snprintf(elements, sizeof elements, ", %zu elements of %zu units by %s", reduction->length,
                  reduction->map.units, arithmetic_name(reduction->arithmetic));
     snprintf(line.text, sizeof line.text,
-             "rank %d of %d%s: %s %s%s%s, %sblocks of %zu bytes in units of %zu%s, start %d",
+             "rank %d of %d%s: %s %s%s%s%s, %sblocks of %zu bytes in units of %zu%s, start %d",
              testbed->rank, testbed->size, remote, form_name(recipe->form),
-             operation_name(recipe->operation), recipe->in_place ? " in place" : "", root,
-             recipe->ragged ? "ragged " : "", recipe->bytes, trial->unit.bytes, elements,
-             trial->starts);
+             operation_name(recipe->operation), trial->large ? "_c" : "",
+             recipe->in_place ? " in place" : "", root, recipe->ragged ? "ragged " : "",
+             recipe->bytes, trial->unit.bytes, elements, trial->starts);
     return line;
 }

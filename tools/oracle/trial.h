@@ -8,6 +8,13 @@
 #include "tools/oracle/buffer.h"
 #include "tools/oracle/recipe.h"
 
+/* A buffer's arrays once more, for a call with large counts. */
+typedef struct {
+    MPI_Count *counts;
+    MPI_Aint *displacements;
+    int length;
+} large_arrays_t;
+
 typedef struct {
     recipe_t recipe;
     testbed_t testbed;
@@ -17,6 +24,8 @@ typedef struct {
     int root;                    /* as MPI takes it */
     bool in_place;               /* this rank passes MPI_IN_PLACE */
     bool communicates;           /* bytes or signals pass between this rank and another */
+    bool large;                  /* this rank calls with large counts, as the others need not */
+    large_arrays_t large_send, large_receive;
     int starts;
     MPI_Request request;
 } trial_t;

@@ -1,6 +1,7 @@
 #include "tools/oracle/user_op.h"
 
 #include "tools/util/errors.h"
+#include "tools/util/invoke.h"
 
 #include <pthread.h>
 
@@ -44,7 +45,8 @@ static const layout_record_t *record_of(MPI_Datatype type)
     return record;
 }
 
-static void apply(formula_t formula, const void *left, void *right, int count, MPI_Datatype type)
+static void apply(formula_t formula, const void *left, void *right, MPI_Count count,
+                  MPI_Datatype type)
 {
     const layout_record_t *record = record_of(type);
     const arithmetic_t arithmetic = {formula, NULL};
@@ -55,7 +57,7 @@ static void apply(formula_t formula, const void *left, void *right, int count, M
         arithmetic_combine(arithmetic, left, right, (size_t)count * (size_t)size);
         return;
     }
-    for (int i = 0; i < count; i++) {
+    for (MPI_Count i = 0; i < count; i++) {
         for (size_t run = 0; run < record->map->run_count; run++) {
             /* As numbers, since either buffer may be MPI_BOTTOM. */
             uintptr_t offset = (uintptr_t)(record->shift + i * record->map->extent +
@@ -79,12 +81,32 @@ static void ordered(void *left, void *right, int *count, MPI_Datatype *type)
 {
     apply(USER_ORDERED, left, right, *count, *type);
 }
+
+#if HAVE_LARGE_COUNTS
+static void commuting_c(void *left, void *right, MPI_Count *count, MPI_Datatype *type)
+{
+    apply(USER_COMMUTING, left, right, *count, *type);
+}
+
+static void ordered_c(void *left, void *right, MPI_Count *count, MPI_Datatype *type)
+{
+    apply(USER_ORDERED, left, right, *count, *type);
+}
+#endif
 // NOLINTEND(readability-non-const-parameter)
 
-MPI_Op user_op_create(formula_t formula)
+MPI_Op user_op_create(formula_t formula, bool large)
 {
     MPI_Op op;
 
+#if HAVE_LARGE_COUNTS
+    if (large) {
+        MPI_Op_create_c(formula == USER_ORDERED ? ordered_c : commuting_c, formula != USER_ORDERED,
+                        &op);
+        return op;
+    }
+#endif
+    (void)large;
     MPI_Op_create(formula == USER_ORDERED ? ordered : commuting, formula != USER_ORDERED, &op);
     return op;
 }

@@ -13,8 +13,8 @@ typedef struct layout_record {
     struct layout_record *next;
 } layout_record_t;
 
-/* The caller frees it. */
-MPI_Op user_op_create(formula_t formula);
+/* The caller frees it. A `large` one is from MPI_Op_create_c. */
+MPI_Op user_op_create(formula_t formula, bool large);
 
 /* A record stays where it is from one call to the other. */
 void user_op_learn(layout_record_t *record);

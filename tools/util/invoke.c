@@ -2,47 +2,81 @@
 
 #include "tools/util/persistent.h"
 
-/* One function for each operation, from its two spellings and its arguments. */
-#define CALL(Name, name, ...)                                                                      \
+#define FORMS(Name, name, suffix, ...)                                                             \
+    call->form == BLOCKING      ? MPI_##Name##suffix(__VA_ARGS__)                                  \
+    : call->form == NONBLOCKING ? MPI_I##name##suffix(__VA_ARGS__, request)                        \
+                                : PERSISTENT_##suffix(Name)(__VA_ARGS__, MPI_INFO_NULL, request)
+#define PERSISTENT_ PERSISTENT
+#define PERSISTENT__c(Name) MPI_##Name##_init_c
+
+/* One function for each operation, from its two spellings and its arguments. Those are a macro of
+ * the prefix of the arrays' names. */
+#if HAVE_LARGE_COUNTS
+#define CALL(Name, name, ARGUMENTS)                                                                \
     static int call_##name(const invocation_t *call, MPI_Request *request)                         \
     {                                                                                              \
-        if (call->form == BLOCKING)                                                                \
-            return MPI_##Name(__VA_ARGS__);                                                        \
-        if (call->form == NONBLOCKING)                                                             \
-            return MPI_I##name(__VA_ARGS__, request);                                              \
-        return PERSISTENT(Name)(__VA_ARGS__, MPI_INFO_NULL, request);                              \
+        if (call->large)                                                                           \
+            return FORMS(Name, name, _c, ARGUMENTS(large_));                                       \
+        return FORMS(Name, name, , ARGUMENTS());                                                   \
     }
+#else
+#define CALL(Name, name, ARGUMENTS)                                                                \
+    static int call_##name(const invocation_t *call, MPI_Request *request)                         \
+    {                                                                                              \
+        return FORMS(Name, name, , ARGUMENTS());                                                   \
+    }
+#endif
 
 #define EQUAL(side) call->side.buffer, call->side.count, call->side.type
-#define LISTED(side) call->side.buffer, call->side.counts, call->side.displacements, call->side.type
-#define TYPED(side, places)                                                                        \
-    call->side.buffer, call->side.counts, call->side.places, call->side.types
+#define LISTED(side, width)                                                                        \
+    call->side.buffer, call->side.width##counts, call->side.width##displacements, call->side.type
+#define TYPED(side, width, places)                                                                 \
+    call->side.buffer, call->side.width##counts, call->side.places, call->side.types
 #define REDUCED(size)                                                                              \
     call->send.buffer, call->receive.buffer, call->receive.size, call->receive.type, call->op
 
-CALL(Bcast, bcast, EQUAL(receive), call->root, call->comm)
-CALL(Allgather, allgather, EQUAL(send), EQUAL(receive), call->comm)
-CALL(Allgatherv, allgatherv, EQUAL(send), LISTED(receive), call->comm)
-CALL(Alltoall, alltoall, EQUAL(send), EQUAL(receive), call->comm)
-CALL(Alltoallv, alltoallv, LISTED(send), LISTED(receive), call->comm)
-CALL(Alltoallw, alltoallw, TYPED(send, displacements), TYPED(receive, displacements), call->comm)
-CALL(Barrier, barrier, call->comm)
-CALL(Gather, gather, EQUAL(send), EQUAL(receive), call->root, call->comm)
-CALL(Gatherv, gatherv, EQUAL(send), LISTED(receive), call->root, call->comm)
-CALL(Scatter, scatter, EQUAL(send), EQUAL(receive), call->root, call->comm)
-CALL(Scatterv, scatterv, LISTED(send), EQUAL(receive), call->root, call->comm)
-CALL(Neighbor_allgather, neighbor_allgather, EQUAL(send), EQUAL(receive), call->comm)
-CALL(Neighbor_allgatherv, neighbor_allgatherv, EQUAL(send), LISTED(receive), call->comm)
-CALL(Neighbor_alltoall, neighbor_alltoall, EQUAL(send), EQUAL(receive), call->comm)
-CALL(Neighbor_alltoallv, neighbor_alltoallv, LISTED(send), LISTED(receive), call->comm)
-CALL(Neighbor_alltoallw, neighbor_alltoallw, TYPED(send, wide_displacements),
-     TYPED(receive, wide_displacements), call->comm)
-CALL(Reduce, reduce, REDUCED(count), call->root, call->comm)
-CALL(Allreduce, allreduce, REDUCED(count), call->comm)
-CALL(Reduce_scatter, reduce_scatter, REDUCED(counts), call->comm)
-CALL(Reduce_scatter_block, reduce_scatter_block, REDUCED(count), call->comm)
-CALL(Scan, scan, REDUCED(count), call->comm)
-CALL(Exscan, exscan, REDUCED(count), call->comm)
+#define BCAST(width) EQUAL(receive), call->root, call->comm
+#define ALL_EQUAL(width) EQUAL(send), EQUAL(receive), call->comm
+#define ALLGATHERV(width) EQUAL(send), LISTED(receive, width), call->comm
+#define ALLTOALLV(width) LISTED(send, width), LISTED(receive, width), call->comm
+#define ALLTOALLW(width)                                                                           \
+    TYPED(send, width, width##displacements), TYPED(receive, width, width##displacements),         \
+        call->comm
+#define NEIGHBOR_ALLTOALLW(width)                                                                  \
+    TYPED(send, width, wide_displacements), TYPED(receive, width, wide_displacements), call->comm
+#define ROOTED_EQUAL(width) EQUAL(send), EQUAL(receive), call->root, call->comm
+#define GATHERV(width) EQUAL(send), LISTED(receive, width), call->root, call->comm
+#define SCATTERV(width) LISTED(send, width), EQUAL(receive), call->root, call->comm
+#define REDUCE(width) REDUCED(count), call->root, call->comm
+#define ALLREDUCE(width) REDUCED(count), call->comm
+#define REDUCE_SCATTER(width) REDUCED(width##counts), call->comm
+
+CALL(Bcast, bcast, BCAST)
+CALL(Allgather, allgather, ALL_EQUAL)
+CALL(Allgatherv, allgatherv, ALLGATHERV)
+CALL(Alltoall, alltoall, ALL_EQUAL)
+CALL(Alltoallv, alltoallv, ALLTOALLV)
+CALL(Alltoallw, alltoallw, ALLTOALLW)
+CALL(Gather, gather, ROOTED_EQUAL)
+CALL(Gatherv, gatherv, GATHERV)
+CALL(Scatter, scatter, ROOTED_EQUAL)
+CALL(Scatterv, scatterv, SCATTERV)
+CALL(Neighbor_allgather, neighbor_allgather, ALL_EQUAL)
+CALL(Neighbor_allgatherv, neighbor_allgatherv, ALLGATHERV)
+CALL(Neighbor_alltoall, neighbor_alltoall, ALL_EQUAL)
+CALL(Neighbor_alltoallv, neighbor_alltoallv, ALLTOALLV)
+CALL(Neighbor_alltoallw, neighbor_alltoallw, NEIGHBOR_ALLTOALLW)
+CALL(Reduce, reduce, REDUCE)
+CALL(Allreduce, allreduce, ALLREDUCE)
+CALL(Reduce_scatter, reduce_scatter, REDUCE_SCATTER)
+CALL(Reduce_scatter_block, reduce_scatter_block, ALLREDUCE)
+CALL(Scan, scan, ALLREDUCE)
+CALL(Exscan, exscan, ALLREDUCE)
+
+static int call_barrier(const invocation_t *call, MPI_Request *request)
+{
+    return FORMS(Barrier, barrier, , call->comm);
+}
 
 int invoke(const invocation_t *call, MPI_Request *request)
 {

@@ -36,7 +36,7 @@ static void sum(operation_t operation, const double *operands, double *results, 
                              {.buffer = results, .count = count, .type = MPI_DOUBLE},
                              MPI_SUM,
                              0,
-                             MPI_COMM_WORLD});
+                             .comm = MPI_COMM_WORLD});
 }
 
 /* Rank 0's totals are the standard for all. */

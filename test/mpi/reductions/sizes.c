@@ -48,7 +48,7 @@ CASE(scratch, scratch_does_not_grow_with_the_vector)
                                   plain ? MPI_UINT64_T : spaced, .counts = counts},
                                  plain ? MPI_SUM : add,
                                  0,
-                                 MPI_COMM_WORLD});
+                                 .comm = MPI_COMM_WORLD});
         EXPECT(peak_bytes() - before < bytes / 3);
     }
     MPI_Op_free(&add);
@@ -78,7 +78,7 @@ CASE(huge, counts_may_sum_past_int_max)
                             {receive, BLOCK, MPI_UINT8_T, .counts = (const int[]){BLOCK, BLOCK}},
                             MPI_SUM,
                             0,
-                            MPI_COMM_WORLD});
+                            .comm = MPI_COMM_WORLD});
         for (size_t mark = 0; mark < MARKS; mark++) {
             EXPECT(receive[mark * STEP] == 2 * ((size_t)world.rank * MARKS + mark + turn) + 3);
             receive[mark * STEP] = 0;
