@@ -5,7 +5,7 @@
 #     ../test/mpi/settings.tap [TEST...]
 #
 # Each test runs under `set -e` in an empty directory of its own; its output shows if it fails.
-# NEWCOLL_SEED seeds every random test.
+# NEWCOLL_SEED seeds every random test. Under make, NEWCOLL_TESTS names the tests to run.
 
 # shellcheck source=test/environment.in
 . ./test/environment || exit 99
@@ -106,7 +106,8 @@ has_exactly() {
 run_tests() {
     local names=("$@") name tap_number=0 failures=0 scratch directory status
 
-    [ $# -gt 0 ] || mapfile -t names < <(compgen -A function test_)
+    [ $# -gt 0 ] || read -ra names <<<"${NEWCOLL_TESTS-}"
+    [ ${#names[@]} -gt 0 ] || mapfile -t names < <(compgen -A function test_)
     scratch=$(mktemp -d)
     # shellcheck disable=SC2064
     trap "rm -rf '$scratch'" EXIT

@@ -28,6 +28,15 @@ engine_tests = $(core_tests) test/mpi/cluster.tap test/mpi/faults.tap test/mpi/n
 check-engine:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(engine_tests)' TEST_SUITE_LOG=engine-suite.log
 
+## For another release of Open MPI: the engine's tests that start jobs, and an installed copy.
+port_tests = test/mpi/cluster.tap test/mpi/nested.tap test/mpi/random.tap test/mpi/reductions.tap \
+    test/mpi/semantics.tap test/mpi/sites.tap $(shmem_engine_tests) test/install/declining.tap
+.PHONY: check-port
+check-port:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(port_tests)' TEST_SUITE_LOG=port-suite.log
+	NEWCOLL_TESTS=env_serves_two_hosts_and_outlives_the_prefix $(MAKE) $(AM_MAKEFLAGS) check-TESTS \
+	    TESTS=test/install/copies.tap TEST_SUITE_LOG=install-suite.log
+
 mpi_test_cppflags = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 mpi_test_libraries = test/mpi/libsupport.la core/libcore.la $(MPI_LIBS)
 

@@ -12,6 +12,7 @@ from spack.package import (
     join_path,
     license,
     resource,
+    variant,
     version,
 )
 
@@ -51,9 +52,17 @@ class Newcoll(AutotoolsPackage):
 
     version("0.1.0")
 
+    # Open MPI 6 has no final release, and so no checksum to list above.
+    variant(
+        "openmpi_source",
+        default="none",
+        values=str,
+        description="The unpacked source of Open MPI, for a release that this recipe cannot fetch",
+    )
+
     depends_on("c", type="build")
     depends_on("pkgconfig", type="build")
-    depends_on("openmpi@" + ",".join(OPEN_MPI_RELEASES), type=("build", "link", "run"))
+    depends_on("openmpi@" + ",".join(OPEN_MPI_RELEASES) + ",6.0", type=("build", "link", "run"))
 
     # Spack's Open MPI installs no internal headers.
     for release, checksum in OPEN_MPI_RELEASES.items():
@@ -67,9 +76,12 @@ class Newcoll(AutotoolsPackage):
         )
 
     def configure_args(self) -> List[str]:
+        source = self.spec.variants["openmpi_source"].value
+        if source == "none":
+            source = join_path(self.stage.source_path, "openmpi-source")
         return [
             f"MPICC={self.spec['openmpi'].prefix.bin.mpicc}",
-            f"--with-openmpi-source={join_path(self.stage.source_path, 'openmpi-source')}",
+            f"--with-openmpi-source={source}",
         ]
 
     def setup_run_environment(self, env: EnvironmentModifications) -> None:
