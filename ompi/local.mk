@@ -26,12 +26,14 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/single_copy.c \
 	ompi/mca/common/newcoll/exec/staging.c \
 	ompi/mca/common/newcoll/openmpi/caller.c \
+	ompi/mca/common/newcoll/openmpi/early_allgather.c \
 	ompi/mca/common/newcoll/openmpi/parameter_names.c \
 	ompi/mca/common/newcoll/openmpi/pml.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
 	ompi/mca/common/newcoll/runtime/agreement.c \
+	ompi/mca/common/newcoll/runtime/binding.c \
 	ompi/mca/common/newcoll/runtime/counters.c \
 	ompi/mca/common/newcoll/runtime/device.c \
 	ompi/mca/common/newcoll/runtime/directory.c \

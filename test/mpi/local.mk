@@ -12,7 +12,7 @@ mpi_tests = \
 	test/mpi/sites.tap
 TESTS += $(mpi_tests)
 EXTRA_DIST += $(mpi_tests) test/harness.sh test/mpi/common.sh test/mpi/fortran.F90 \
-    test/mpi/standard_abi.c
+    test/mpi/count_look_ups.c test/mpi/standard_abi.c
 
 ## For everyday work: the rules, the kernels, every algorithm through MPI, and the settings.
 quick_tests = test/mpi/random.tap test/mpi/settings.tap $(quick_core_tests)

@@ -15,7 +15,8 @@ typedef struct {
 OMPI_DECLSPEC extern const compat_coll_component_t mca_coll_newcoll_component;
 
 static int priority;
-static bool opened;
+static bool opened, adopted_only_some;
+static threads_t threads;
 
 static int register_parameters(void)
 {
@@ -54,10 +55,10 @@ static int close_component(void)
 
 static bool is_usable(const mca_base_component_t *component, void *context)
 {
-    const threads_t *threads = context;
+    const threads_t *given = context;
 
     return ((const compat_coll_component_t *)component)
-               ->collm_init_query(threads->progress, threads->mpi) == OMPI_SUCCESS;
+               ->collm_init_query(given->progress, given->mpi) == OMPI_SUCCESS;
 }
 
 static int init_query(bool progress_threads, bool mpi_threads)
@@ -67,17 +68,26 @@ static int init_query(bool progress_threads, bool mpi_threads)
 
     /* Even with all operations served, coll/basic has slots to fill. */
     bool alone = opened && newcoll_serves_all();
-    newcoll_adopt_stock(&ompi_coll_base_framework, "basic,libnbc",
-                        alone ? "basic,libnbc,tuned,self,inter" : NULL, is_usable,
-                        &(threads_t){progress_threads, mpi_threads});
+    threads = (threads_t){progress_threads, mpi_threads};
+    adopted_only_some =
+        newcoll_adopt_stock(&ompi_coll_base_framework, "basic,libnbc",
+                            alone ? "basic,libnbc,tuned,self,inter" : NULL, is_usable, &threads) &&
+        alone;
     return OMPI_SUCCESS;
 }
 
+/* MPI_Init selects for its world first. Whether newcoll stands aside is known only from then on. */
 static mca_coll_base_module_t *comm_query(ompi_communicator_t *comm, int *offered)
 {
     bool alone = OMPI_COMM_IS_INTRA(comm) && ompi_comm_size(comm) == 1;
 
     newcoll_stop_unless_agreed();
+    if (opened && comm == MPI_COMM_WORLD)
+        newcoll_introduce(comm);
+    if (adopted_only_some && newcoll_stands_aside()) {
+        adopted_only_some = false;
+        newcoll_adopt_the_rest(&ompi_coll_base_framework, is_usable, &threads);
+    }
     *offered = priority + (alone ? ABOVE_COLL_SELF : 0);
     return opened && priority >= 0 && newcoll_admits(comm) ? module_create() : NULL;
 }

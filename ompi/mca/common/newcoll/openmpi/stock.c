@@ -48,20 +48,13 @@ static char *all_others(mca_base_framework_t *framework)
     return selection;
 }
 
-void newcoll_adopt_stock(mca_base_framework_t *framework, const char *needed, const char *wanted,
-                         bool (*usable)(const mca_base_component_t *component, void *context),
-                         void *context)
+/* The framework is walking its list, and goes on to what is put at the end. Frees `selection`. */
+static void adopt(mca_base_framework_t *framework, char *selection, bool at_end, usable_t *usable,
+                  void *context)
 {
-    const char *selection = framework->framework_selection;
-    char *lacking =
-        selection && *selection && *selection != '^' ? missing(framework, needed) : NULL;
-
-    if (!lacking)
-        return;
-    free(lacking);
-
     mca_base_framework_t shadow = *framework;
-    shadow.framework_selection = wanted ? missing(framework, wanted) : all_others(framework);
+
+    shadow.framework_selection = selection;
     OBJ_CONSTRUCT(&shadow.framework_components, opal_list_t);
     OBJ_CONSTRUCT(&shadow.framework_failed_components, opal_list_t);
     if (mca_base_framework_components_register(&shadow, MCA_BASE_REGISTER_DEFAULT) == OPAL_SUCCESS)
@@ -71,15 +64,36 @@ void newcoll_adopt_stock(mca_base_framework_t *framework, const char *needed, co
         const mca_base_component_t *component =
             ((mca_base_component_list_item_t *)item)->cli_component;
 
-        /* At the front: the framework is walking its list, and must not query them again. */
-        if (usable(component, context)) {
-            opal_list_prepend(&framework->framework_components, item);
-        } else {
+        if (!usable(component, context)) {
             mca_base_component_close(component, framework->framework_output);
             OBJ_RELEASE(item);
+        } else if (at_end) {
+            opal_list_append(&framework->framework_components, item);
+        } else {
+            opal_list_prepend(&framework->framework_components, item);
         }
     }
     OBJ_DESTRUCT(&shadow.framework_components);
     OPAL_LIST_DESTRUCT(&shadow.framework_failed_components);
     free(shadow.framework_selection);
+}
+
+bool newcoll_adopt_stock(mca_base_framework_t *framework, const char *needed, const char *wanted,
+                         usable_t *usable, void *context)
+{
+    const char *selection = framework->framework_selection;
+    char *lacking =
+        selection && *selection && *selection != '^' ? missing(framework, needed) : NULL;
+
+    if (!lacking)
+        return false;
+    free(lacking);
+    adopt(framework, wanted ? missing(framework, wanted) : all_others(framework), false, usable,
+          context);
+    return true;
+}
+
+void newcoll_adopt_the_rest(mca_base_framework_t *framework, usable_t *usable, void *context)
+{
+    adopt(framework, all_others(framework), true, usable, context);
 }

@@ -6,12 +6,18 @@
 
 #pragma GCC visibility push(default)
 
+/* Runs a newcomer's init_query. */
+typedef bool usable_t(const mca_base_component_t *component, void *context);
+
 /* When the user's selection for `framework` names components, and lacks one of those `needed`,
- * adds the missing ones of `wanted`, or all if that is NULL. Both are lists with commas. To be
- * called from init_query; `usable` runs the same for each newcomer. */
-void newcoll_adopt_stock(mca_base_framework_t *framework, const char *needed, const char *wanted,
-                         bool (*usable)(const mca_base_component_t *component, void *context),
-                         void *context);
+ * adds the missing ones of `wanted`, or all if that is NULL, and returns true. Both are lists with
+ * commas. To be called from init_query. */
+bool newcoll_adopt_stock(mca_base_framework_t *framework, const char *needed, const char *wanted,
+                         usable_t *usable, void *context);
+
+/* Adds all that are still missing. To be called from the query for the first communicator, for
+ * which they are then queried too. */
+void newcoll_adopt_the_rest(mca_base_framework_t *framework, usable_t *usable, void *context);
 
 #pragma GCC visibility pop
 

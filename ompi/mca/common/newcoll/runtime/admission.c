@@ -6,33 +6,38 @@
 #include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
-static void note_sign(const record_t *record, opal_process_name_t name)
+static void note_sign(const summary_t *summary, opal_process_name_t name)
 {
     if (counters.totals[COUNTER_FALLBACK_DEVICE]++ > 0)
         return;
     snprintf(counters.device_reason, sizeof counters.device_reason, "rank %u%s %s",
              (unsigned)name.vpid, name.jobid == OMPI_PROC_MY_NAME->jobid ? "" : " of another job",
-             device_describe(record->device).text);
+             device_describe(summary->device).text);
     newcoll_verbose(VERBOSE_START_UP, "standing aside, since %s", counters.device_reason);
 }
 
 /* A rank without a record is the agreement's to report. */
-static bool job_uses_device(void)
+static bool find_device_in_job(void)
 {
-    static enum { UNKNOWN, NO, YES } answer;
     opal_process_name_t name = {OMPI_PROC_MY_NAME->jobid, 0};
-    record_t record;
+    summary_t summary;
 
-    if (answer != UNKNOWN)
-        return answer == YES;
-    for (answer = NO;
-         answer == NO && name.vpid < ompi_process_info.num_procs && directory_read(name, &record);
+    for (; name.vpid < ompi_process_info.num_procs && directory_summary(name, &summary);
          name.vpid++) {
-        if (device_sign_counts(record.device)) {
-            note_sign(&record, name);
-            answer = YES;
+        if (device_sign_counts(summary.device)) {
+            note_sign(&summary, name);
+            return true;
         }
     }
+    return false;
+}
+
+bool newcoll_stands_aside(void)
+{
+    static _Atomic enum { UNKNOWN, NO, YES } answer;
+
+    if (answer == UNKNOWN)
+        answer = !settings.stages_device_memory && find_device_in_job() ? YES : NO;
     return answer == YES;
 }
 
@@ -43,8 +48,7 @@ bool newcoll_serves(operation_t operation)
 
 bool newcoll_serves_all(void)
 {
-    return !memchr(settings.left_out, true, sizeof settings.left_out) &&
-           (settings.stages_device_memory || !job_uses_device());
+    return !memchr(settings.left_out, true, sizeof settings.left_out);
 }
 
 static size_t ranks_of(const ompi_communicator_t *comm)
@@ -73,19 +77,19 @@ static _Noreturn void stop(ompi_communicator_t *comm, size_t other, const char *
 /* The other job knows only the records of ours, not what we have made of them. */
 static bool admits_joined_jobs(ompi_communicator_t *comm)
 {
-    record_t own, record;
+    summary_t own, summary;
     bool admits = true;
 
-    directory_read(*OMPI_PROC_MY_NAME, &own);
+    directory_summary(*OMPI_PROC_MY_NAME, &own);
     for (size_t i = 0; i < ranks_of(comm); i++) {
-        if (!directory_read(name_in(comm, i), &record))
+        if (!directory_summary(name_in(comm, i), &summary))
             stop(comm, i, "does not run newcoll; install and enable it in both, or in neither");
-        if (record.statement != own.statement)
+        if (summary.statement != own.statement)
             stop(comm, i,
                  "has different settings or rules; give both the same coll_newcoll "
                  "parameters, rules file and version of newcoll");
-        if (admits && device_sign_counts(record.device)) {
-            note_sign(&record, name_in(comm, i));
+        if (admits && device_sign_counts(summary.device)) {
+            note_sign(&summary, name_in(comm, i));
             admits = false;
         }
     }
@@ -97,5 +101,5 @@ bool newcoll_admits(ompi_communicator_t *comm)
     for (size_t i = 0; i < ranks_of(comm); i++)
         if (name_in(comm, i).jobid != OMPI_PROC_MY_NAME->jobid)
             return admits_joined_jobs(comm);
-    return settings.stages_device_memory || !job_uses_device();
+    return !newcoll_stands_aside();
 }

@@ -7,10 +7,12 @@
 
 #pragma GCC visibility push(default)
 
-/* What coll_newcoll_operations says; and whether, with coll_newcoll_device, nothing is left to the
- * other components. The second is to be called once, from init_query. */
+/* What coll_newcoll_operations says. */
 bool newcoll_serves(operation_t operation);
 bool newcoll_serves_all(void);
+
+/* Whether a rank of this job may use device memory, so that all calls are left to Open MPI. */
+bool newcoll_stands_aside(void);
 
 /* False, on all its ranks, for a communicator to be left to other components. Ends the job if it
  * spans jobs whose settings differ. */

@@ -122,3 +122,8 @@ void newcoll_agree_over(ompi_communicator_t *everyone)
     newcoll_agree();
     newcoll_stop_unless_agreed();
 }
+
+void newcoll_introduce(ompi_communicator_t *everyone)
+{
+    directory_exchange(everyone);
+}

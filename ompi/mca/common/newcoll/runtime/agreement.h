@@ -15,6 +15,9 @@ void newcoll_agree(void);
 void newcoll_stop_unless_agreed(void);
 void newcoll_agree_over(ompi_communicator_t *everyone);
 
+/* In MPI_Init, after all of those: lets the ranks tell each other where they run. */
+void newcoll_introduce(ompi_communicator_t *everyone);
+
 #pragma GCC visibility pop
 
 #endif

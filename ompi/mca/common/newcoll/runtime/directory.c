@@ -2,6 +2,10 @@
 
 #include <unistd.h>
 
+#include "opal/class/opal_hash_table.h"
+
+#include "ompi/mca/common/newcoll/openmpi/early_allgather.h"
+#include "ompi/mca/common/newcoll/runtime/binding.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
@@ -12,40 +16,21 @@ enum { SPEAKER_WAIT_SECONDS = 10 };
 static struct {
     opal_mutex_t lock;
     record_t own;
-    record_t *gathered;    /* of the whole job, unless they are with PMIx */
-    location_t *locations; /* in this job; a node of 0 until read */
+    record_t *gathered;         /* of the whole job, unless they are with PMIx */
+    summary_t *summaries;       /* of this job */
+    opal_hash_table_t *foreign; /* from the name of a rank in another job to its summary */
 } directory = {.lock = OPAL_MUTEX_STATIC_INIT};
-
-/* A locality reads "SK0:L30:L24-5:NM0": for each level, the domains that the rank may run in. */
-static int16_t domain_in(const char *locality, const char *level)
-{
-    for (const char *at = locality; at; at = strchr(at, ':')) {
-        char *end;
-
-        at += *at == ':';
-        if (strncmp(at, level, strlen(level)) != 0)
-            continue;
-
-        long domain = strtol(at + strlen(level), &end, 10);
-        return (int16_t)(*end && *end != ':' ? -1 : domain);
-    }
-    return -1;
-}
 
 static void describe_self(ticket_t ticket)
 {
     const char *host = ompi_process_info.nodename;
-    char *locality = compat_launcher_text(OMPI_PROC_MY_NAME, COMPAT_LOCALITY);
     record_t *own = memset(&directory.own, 0, sizeof *own);
 
     own->statement = settings.fault[0] ? STATEMENT_FAULTY : settings_digest() | 2;
+    own->location = binding_find();
     own->location.node = hash_bytes(HASH_SEED, host, strlen(host)) | 1;
-    own->location.socket = domain_in(locality, "SK");
-    own->location.numa = domain_in(locality, "NM");
-    own->location.cache = domain_in(locality, "L3");
     own->ticket = ticket;
     own->device = settings.stages_device_memory ? 0 : device_find_sign();
-    free(locality);
 }
 
 void directory_publish(ticket_t ticket)
@@ -68,12 +53,53 @@ void directory_gather(ticket_t ticket, ompi_communicator_t *everyone)
         ompi_rte_abort(EXIT_FAILURE, "newcoll: cannot compare the ranks' settings");
 }
 
+static summary_t summary_of(const record_t *record)
+{
+    return (summary_t){record->statement, record->location, record->device};
+}
+
+void directory_exchange(ompi_communicator_t *everyone)
+{
+    size_t ranks = (size_t)ompi_comm_size(everyone);
+
+    if (ranks == (size_t)ompi_process_info.num_local_peers + 1)
+        return;
+
+    summary_t *all = calloc(ranks, sizeof *all);
+    if (all)
+        all[ompi_comm_rank(everyone)] = summary_of(&directory.own);
+    if (!all || !early_allgather(all, sizeof *all, everyone)) {
+        directory_let_another_speak();
+        newcoll_say("rank %d cannot learn where the other ranks run: it lacks memory, or messages "
+                    "fail",
+                    ompi_comm_rank(everyone));
+        ompi_rte_abort(EXIT_FAILURE, NULL);
+    }
+    OPAL_THREAD_LOCK(&directory.lock);
+    free(directory.summaries);
+    directory.summaries = all;
+    OPAL_THREAD_UNLOCK(&directory.lock);
+}
+
+static void free_foreign(void)
+{
+    summary_t *summary;
+    uint64_t key;
+
+    OPAL_HASH_TABLE_FOREACH (key, uint64, summary, directory.foreign)
+        free(summary);
+    OBJ_RELEASE(directory.foreign);
+}
+
 void directory_free(void)
 {
+    if (directory.foreign)
+        free_foreign();
     free(directory.gathered);
-    free(directory.locations);
+    free(directory.summaries);
     directory.gathered = NULL;
-    directory.locations = NULL;
+    directory.summaries = NULL;
+    directory.foreign = NULL;
 }
 
 static bool is_in_this_job(opal_process_name_t name)
@@ -92,16 +118,47 @@ static bool fetch(opal_process_name_t name, record_t *record, bool waits)
     return true;
 }
 
-/* Returns the location of a process in this job as it is kept, after keeping any that is given. */
-static location_t keep_location(opal_vpid_t rank, const location_t *location)
+static summary_t *foreign_place(opal_process_name_t name)
+{
+    enum { FIRST_CAPACITY = 64 };
+    uint64_t key = (uint64_t)name.jobid << 32 | name.vpid;
+    void *place = NULL;
+
+    if (!directory.foreign && (directory.foreign = OBJ_NEW(opal_hash_table_t)) &&
+        opal_hash_table_init(directory.foreign, FIRST_CAPACITY) != OPAL_SUCCESS) {
+        OBJ_RELEASE(directory.foreign);
+        directory.foreign = NULL;
+    }
+    if (!directory.foreign ||
+        opal_hash_table_get_value_uint64(directory.foreign, key, &place) == OPAL_SUCCESS)
+        return place;
+    place = calloc(1, sizeof(summary_t));
+    if (place && opal_hash_table_set_value_uint64(directory.foreign, key, place) == OPAL_SUCCESS)
+        return place;
+    free(place);
+    return NULL;
+}
+
+/* Under the lock. NULL when memory is exhausted, and the record is then read each time. */
+static summary_t *place_of(opal_process_name_t name)
+{
+    if (!is_in_this_job(name))
+        return foreign_place(name);
+    if (!directory.summaries)
+        directory.summaries = calloc(ompi_process_info.num_procs, sizeof(summary_t));
+    return directory.summaries ? &directory.summaries[name.vpid] : NULL;
+}
+
+/* Returns the summary as it is kept, after keeping that of any record that is given. */
+static summary_t keep(opal_process_name_t name, const record_t *record)
 {
     OPAL_THREAD_LOCK(&directory.lock);
-    if (!directory.locations)
-        directory.locations = calloc(ompi_process_info.num_procs, sizeof(location_t));
-    if (directory.locations && location)
-        directory.locations[rank] = *location;
+    summary_t *place = place_of(name);
 
-    location_t kept = directory.locations ? directory.locations[rank] : (location_t){0};
+    if (place && record)
+        *place = summary_of(record);
+
+    summary_t kept = place ? *place : (summary_t){0};
     OPAL_THREAD_UNLOCK(&directory.lock);
     return kept;
 }
@@ -110,9 +167,19 @@ bool directory_read(opal_process_name_t name, record_t *record)
 {
     bool found = fetch(name, record, true);
 
-    if (found && is_in_this_job(name))
-        keep_location(name.vpid, &record->location);
+    if (found)
+        keep(name, record);
     return found;
+}
+
+bool directory_summary(opal_process_name_t name, summary_t *summary)
+{
+    record_t record;
+
+    *summary = keep(name, NULL);
+    if (summary->statement == STATEMENT_ABSENT && directory_read(name, &record))
+        *summary = summary_of(&record);
+    return summary->statement != STATEMENT_ABSENT;
 }
 
 bool directory_glance(opal_process_name_t name, record_t *record)
@@ -127,11 +194,10 @@ void directory_let_another_speak(void)
 
 location_t directory_locate(opal_process_name_t name)
 {
-    record_t record = {.location =
-                           is_in_this_job(name) ? keep_location(name.vpid, NULL) : (location_t){0}};
+    summary_t summary;
 
-    if (record.location.node || directory_read(name, &record))
-        return record.location;
+    if (directory_summary(name, &summary))
+        return summary.location;
     directory_let_another_speak();
     newcoll_say(
         "rank %u runs newcoll and rank %u does not; install and enable it on every node, or "

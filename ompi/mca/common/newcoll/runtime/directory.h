@@ -1,5 +1,9 @@
-/* What each process says of itself as MPI starts. The launcher hands these records round, so that
- * no call has to ask for them. Any thread may read one.
+/* What each process says of itself as MPI starts, so that no call has to ask.
+ *
+ * The launcher hands out whole records, at the price of a request for each. So a rank reads only
+ * those of its node and of the next rank. Of the others it needs a summary, which the ranks of a
+ * job exchange in MPI_Init. A summary that is missing, as in a job that has only sessions or for a
+ * rank of another job, is read from the record, once. Any thread may read either.
  */
 #ifndef NEWCOLL_ENGINE_RUNTIME_DIRECTORY_H
 #define NEWCOLL_ENGINE_RUNTIME_DIRECTORY_H
@@ -21,12 +25,21 @@ typedef struct {
     device_sign_t device;
 } record_t;
 
+typedef struct {
+    statement_t statement; /* STATEMENT_ABSENT while the summary is missing */
+    location_t location;
+    device_sign_t device;
+} summary_t;
+
 /* Before the PMIx fence. */
 void directory_publish(ticket_t ticket);
 
 /* After it, in place of that: over a communicator of the whole job, which newcoll does not serve.
  */
 void directory_gather(ticket_t ticket, ompi_communicator_t *everyone);
+
+/* Collective over the whole job, once its ranks have agreed and the PML works. */
+void directory_exchange(ompi_communicator_t *everyone);
 
 void directory_free(void);
 
@@ -40,7 +53,10 @@ bool directory_glance(opal_process_name_t name, record_t *record);
  * for: waits long enough for that. */
 void directory_let_another_speak(void);
 
-/* Quick for a process of this job that was read before. Ends the job if there is no record. */
+/* False as for directory_read. */
+bool directory_summary(opal_process_name_t name, summary_t *summary);
+
+/* Ends the job if there is no record. */
 location_t directory_locate(opal_process_name_t name);
 
 #endif
