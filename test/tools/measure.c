@@ -7,6 +7,8 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+/* cmocka 2 deprecates assertions whose successors cmocka 1 lacks. */
+#define CMOCKA_DISABLE_DEPRECATION_WARNINGS
 #include <cmocka.h>
 
 static traffic_t traffic_of(const char *name, int ranks, size_t bytes)
