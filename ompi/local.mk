@@ -14,7 +14,6 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/data/pool.c \
 	ompi/mca/common/newcoll/data/reducer.c \
 	ompi/mca/common/newcoll/data/spaces.c \
-	ompi/mca/common/newcoll/data/typemap.c \
 	ompi/mca/common/newcoll/data/view.c \
 	ompi/mca/common/newcoll/engine.c \
 	ompi/mca/common/newcoll/exec/executor.c \
@@ -31,6 +30,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/openmpi/pml.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
+	ompi/mca/common/newcoll/openmpi/typemap.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
 	ompi/mca/common/newcoll/runtime/agreement.c \
 	ompi/mca/common/newcoll/runtime/binding.c \

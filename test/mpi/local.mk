@@ -106,7 +106,7 @@ test_mpi_limits_LDADD = $(mpi_test_libraries) $(OMPI_LIBS) -lpthread
 
 check_PROGRAMS += test/mpi/nested_types
 test_mpi_nested_types_SOURCES = \
-	ompi/mca/common/newcoll/data/typemap.c \
+	ompi/mca/common/newcoll/openmpi/typemap.c \
 	test/mpi/nested/bytemap.c \
 	test/mpi/nested/draw.c \
 	test/mpi/nested/main.c

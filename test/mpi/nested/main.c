@@ -1,7 +1,7 @@
 /* `nested TYPES`: so many random nested datatypes. Each is packed and unpacked in pieces that begin
  * and end anywhere, and then takes part in a collective call.
  */
-#include "ompi/mca/common/newcoll/data/typemap.h"
+#include "ompi/mca/common/newcoll/openmpi/typemap.h"
 #include "test/mpi/nested/bytemap.h"
 #include "test/mpi/support.h"
 

@@ -5,7 +5,7 @@
 #include "core/base/copy.h"
 #include "core/base/numbers.h"
 #include "ompi/mca/common/newcoll/data/pool.h"
-#include "ompi/mca/common/newcoll/data/typemap.h"
+#include "ompi/mca/common/newcoll/openmpi/typemap.h"
 
 enum { BATCH_BYTES = 16 << 10, SHORT_BYTES = 256, MOST_PADDING = 4096 };
 

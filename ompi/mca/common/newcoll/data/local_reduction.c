@@ -2,7 +2,7 @@
 
 #include "core/base/numbers.h"
 #include "ompi/mca/common/newcoll/data/reducer.h"
-#include "ompi/mca/common/newcoll/data/typemap.h"
+#include "ompi/mca/common/newcoll/openmpi/typemap.h"
 
 /* A whole number of packed elements of any predefined type: they have 1 to 32 bytes, in powers of
  * two, or 6, 12 or 20. */

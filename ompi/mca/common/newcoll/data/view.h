@@ -6,8 +6,8 @@
 
 #include "core/base/region.h"
 #include "ompi/mca/common/newcoll/data/call.h"
-#include "ompi/mca/common/newcoll/data/typemap.h"
 #include "ompi/mca/common/newcoll/openmpi/pml.h"
+#include "ompi/mca/common/newcoll/openmpi/typemap.h"
 
 typedef struct {
     const newcoll_buffer_t *buffer;

@@ -1,4 +1,4 @@
-#include "ompi/mca/common/newcoll/data/typemap.h"
+#include "ompi/mca/common/newcoll/openmpi/typemap.h"
 
 #include "opal/datatype/opal_datatype_internal.h"
 

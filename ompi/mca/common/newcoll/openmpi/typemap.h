@@ -4,8 +4,8 @@
  * but cannot start or stop inside a basic element, which is where another rank's segment may end.
  * It is also slower for short runs, by up to 6 times, and no faster for long ones.
  */
-#ifndef NEWCOLL_ENGINE_DATA_TYPEMAP_H
-#define NEWCOLL_ENGINE_DATA_TYPEMAP_H
+#ifndef NEWCOLL_ENGINE_OPENMPI_TYPEMAP_H
+#define NEWCOLL_ENGINE_OPENMPI_TYPEMAP_H
 
 #include "ompi/mca/common/newcoll/openmpi/compat.h"
 
