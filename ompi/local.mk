@@ -25,9 +25,11 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/exec/single_copy.c \
 	ompi/mca/common/newcoll/exec/staging.c \
 	ompi/mca/common/newcoll/openmpi/caller.c \
+	ompi/mca/common/newcoll/openmpi/communicators.c \
 	ompi/mca/common/newcoll/openmpi/early_allgather.c \
 	ompi/mca/common/newcoll/openmpi/parameter_names.c \
 	ompi/mca/common/newcoll/openmpi/pml.c \
+	ompi/mca/common/newcoll/openmpi/predefined.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
 	ompi/mca/common/newcoll/openmpi/typemap.c \

@@ -3,9 +3,9 @@
 
 #include "core/base/memory.h"
 #include "ompi/mca/common/newcoll/data/pool.h"
-#include "ompi/mca/common/newcoll/data/reducer.h"
 #include "ompi/mca/common/newcoll/exec/flow.h"
 #include "ompi/mca/common/newcoll/openmpi/library.h"
+#include "ompi/mca/common/newcoll/openmpi/predefined.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
@@ -46,7 +46,7 @@ void newcoll_open(void)
     memory_keep_reserve();
     settings_read();
     verbose_open((int)settings.verbose);
-    reducers_prepare();
+    predefined_prepare();
     counters.watchers += settings.report != REPORT_NONE;
 }
 

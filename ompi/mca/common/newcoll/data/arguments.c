@@ -12,7 +12,7 @@ static bool is_empty(const newcoll_buffer_t *buffer, int blocks)
     size_t count = buffer->count;
     for (int i = 0; buffer_has_counts(buffer) && count == 0 && i < blocks; i++)
         count = counts_at(buffer->counts, (size_t)i);
-    return count == 0 || buffer->type->super.size == 0;
+    return count == 0 || type_bytes(buffer->type) == 0;
 }
 
 bool arguments_are_void(const arguments_t *arguments, bool inter)
@@ -44,32 +44,16 @@ static void copy_tables(newcoll_buffer_t *buffer, size_t blocks, char **memory)
                                           displacements_bytes(buffer->displacements, blocks)));
 }
 
-static inline void hold_object(opal_object_t *object, bool hold)
-{
-    if (hold) {
-        OBJ_RETAIN(object);
-    } else {
-        OBJ_RELEASE(object);
-    }
-}
-
-static inline void hold_type(ompi_datatype_t *type, bool hold)
-{
-    if (type && !ompi_datatype_is_predefined(type))
-        hold_object(&type->super.super, hold);
-}
-
 static void hold_all(const arguments_t *arguments, bool hold)
 {
     for (space_t space = SPACE_INPUT; space <= SPACE_OUTPUT; space++) {
         const newcoll_buffer_t *buffer = arguments_buffer(arguments, space);
 
-        hold_type(buffer->type, hold);
+        type_hold(buffer->type, hold);
         for (int i = 0; buffer->types && i < arguments->blocks[space]; i++)
-            hold_type(buffer->types[i], hold);
+            type_hold(buffer->types[i], hold);
     }
-    if (arguments->reducer.op && !ompi_op_is_intrinsic(arguments->reducer.op))
-        hold_object(&arguments->reducer.op->super, hold);
+    op_hold(arguments->reducer.op, hold);
 }
 
 bool arguments_keep(arguments_t *arguments, kept_t *kept)

@@ -16,9 +16,9 @@ typedef struct {
     size_t bytes;
 } room_t;
 
-static size_t stride_of(const opal_datatype_t *type)
+static size_t stride_of(type_bounds_t type)
 {
-    return (size_t)labs(type->ub - type->lb);
+    return (size_t)labs(type.ub - type.lb);
 }
 
 static size_t padding(ptrdiff_t distance)
@@ -26,16 +26,16 @@ static size_t padding(ptrdiff_t distance)
     return distance > 0 ? min_size((size_t)distance, MOST_PADDING) : 0;
 }
 
-static size_t width_of(const opal_datatype_t *type)
+static size_t width_of(type_bounds_t type)
 {
-    return (size_t)(type->true_ub - type->true_lb);
+    return (size_t)(type.true_ub - type.true_lb);
 }
 
 /* An operation that does not commute may treat its vector as one record, and so gets all of it.
  * Otherwise elements that interleave go one at a time, since they may overlap too. */
 static size_t batch_of(const reducer_t *reducer, size_t count)
 {
-    const opal_datatype_t *type = &reducer->type->super;
+    type_bounds_t type = type_bounds(reducer->type);
     size_t stride = stride_of(type);
 
     if (!reducer->commutes && stride > 0)
@@ -47,15 +47,15 @@ static size_t batch_of(const reducer_t *reducer, size_t count)
 
 /* A function may assign whole structs, so the room includes their padding. Displacement 0 falls on
  * a cache line. */
-static room_t room_for(const opal_datatype_t *type, size_t count)
+static room_t room_for(type_bounds_t type, size_t count)
 {
     size_t stride = stride_of(type), width = width_of(type);
     size_t others = (count - 1) * stride;
-    size_t below = padding(type->true_lb - type->lb) + (type->ub < type->lb ? others : 0);
-    size_t above = padding(type->ub - type->true_ub) + (type->ub < type->lb ? 0 : others);
+    size_t below = padding(type.true_lb - type.lb) + (type.ub < type.lb ? others : 0);
+    size_t above = padding(type.ub - type.true_ub) + (type.ub < type.lb ? 0 : others);
 
-    below += ((size_t)type->true_lb - below) % CACHE_LINE;
-    return (room_t){count, type->true_lb - (ptrdiff_t)below,
+    below += ((size_t)type.true_lb - below) % CACHE_LINE;
+    return (room_t){count, type.true_lb - (ptrdiff_t)below,
                     round_up(below + width + above, CACHE_LINE)};
 }
 
@@ -81,13 +81,13 @@ static void give_back(char *memory, size_t bytes)
 /* The address that packed elements have as a buffer of a dense type. */
 static uintptr_t base_of(const ompi_datatype_t *type, const char *packed)
 {
-    return (uintptr_t)packed - (uintptr_t)type->super.true_lb;
+    return (uintptr_t)packed - (uintptr_t)type_bounds(type).true_lb;
 }
 
 /* Programs describe structs as so many MPI_BYTEs, so the alignment is judged by the size. */
 static bool is_laid_out(const ompi_datatype_t *type, const char *packed)
 {
-    size_t sizes = type->super.size | _Alignof(max_align_t), alignment = sizes & -sizes;
+    size_t sizes = type_bytes(type) | _Alignof(max_align_t), alignment = sizes & -sizes;
 
     return type_is_dense(type) && (base_of(type, packed) & (alignment - 1)) == 0;
 }
@@ -96,7 +96,7 @@ static void convert(const ompi_datatype_t *type, direction_t direction, uintptr_
                     char *packed, size_t bytes)
 {
     if (type_is_dense(type)) {
-        char *data = (char *)(base + (uintptr_t)type->super.true_lb);
+        char *data = (char *)(base + (uintptr_t)type_bounds(type).true_lb);
 
         memcpy(direction == PACK ? packed : data, direction == PACK ? data : packed, bytes);
         return;
@@ -135,7 +135,7 @@ static bool apply_with_room(const reducer_t *reducer, const char *left, const ch
                             char *target, size_t count)
 {
     _Alignas(CACHE_LINE) char stack[SHORT_BYTES];
-    room_t room = room_for(&reducer->type->super, batch_of(reducer, count));
+    room_t room = room_for(type_bounds(reducer->type), batch_of(reducer, count));
     bool moves_left = left == target || !is_laid_out(reducer->type, left);
     bool moves_right = !is_laid_out(reducer->type, target);
     size_t needed = (moves_left ? room.bytes : 0) + (moves_right ? room.bytes : 0);

@@ -22,15 +22,15 @@ void input_pack_dense(const arguments_t *arguments, space_t space, char *packed,
 
 static bounds_t bounds_of(elements_t elements)
 {
-    const opal_datatype_t *type = &elements.type->super;
+    type_bounds_t type = type_bounds(elements.type);
 
     if (elements_bytes(elements) == 0)
         return (bounds_t){0};
 
-    uintptr_t others = (elements.count - 1) * (uintptr_t)(type->ub - type->lb);
-    bool descends = type->ub < type->lb;
-    return (bounds_t){elements.base + (uintptr_t)type->true_lb + (descends ? others : 0),
-                      elements.base + (uintptr_t)type->true_ub + (descends ? 0 : others)};
+    uintptr_t others = (elements.count - 1) * (uintptr_t)(type.ub - type.lb);
+    bool descends = type.ub < type.lb;
+    return (bounds_t){elements.base + (uintptr_t)type.true_lb + (descends ? others : 0),
+                      elements.base + (uintptr_t)type.true_ub + (descends ? 0 : others)};
 }
 
 /* How many times view_elements must be asked for all of the view. */

@@ -41,9 +41,9 @@ int newcoll_reduce_local(const void *in, void *inout, size_t count, ompi_datatyp
     if (!reducer.kernel) {
         ompi_op_reduce(op, (void *)in, inout, count, type);
     } else if (type_is_dense(type)) {
-        char *target = (char *)inout + type->super.true_lb;
+        char *target = (char *)inout + type_bounds(type).true_lb;
 
-        reducer.kernel((const char *)in + type->super.true_lb, target, target,
+        reducer.kernel((const char *)in + type_bounds(type).true_lb, target, target,
                        count * reducer.element);
     } else {
         reduce_in_batches(&reducer, in, inout, count * reducer.element);

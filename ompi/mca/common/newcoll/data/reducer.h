@@ -4,11 +4,7 @@
 #ifndef NEWCOLL_ENGINE_DATA_REDUCER_H
 #define NEWCOLL_ENGINE_DATA_REDUCER_H
 
-#include "ompi/mca/common/newcoll/openmpi/compat.h"
-
-#include "ompi/op/op.h"
-
-#include "core/reduce/kernels.h"
+#include "ompi/mca/common/newcoll/openmpi/predefined.h"
 
 typedef struct {
     kernel_t kernel; /* NULL: a user's operation, or one that Open MPI does */
@@ -23,9 +19,6 @@ static inline bool reducer_may_hold_locks(const reducer_t *reducer)
 {
     return reducer->kernel || !opal_using_threads();
 }
-
-/* Chooses the kernels for this processor. It looks at no datatype and no operation. */
-void reducers_prepare(void);
 
 /* MPI_SUCCESS, or MPI_ERR_OP for what cannot be reduced rightly. */
 int reducer_open(reducer_t *reducer, ompi_op_t *op, ompi_datatype_t *type);

@@ -8,7 +8,7 @@ static elements_t all_elements(const view_t *view)
 
     if (view->blocks.start)
         return (elements_t){(uintptr_t)buffer->base, buffer->type,
-                            view_bytes(view) / max_size(buffer->type->super.size, 1)};
+                            view_bytes(view) / max_size(type_bytes(buffer->type), 1)};
 
     elements_t elements = buffer_block(buffer, 0);
     elements.count *= (size_t)view->count;
@@ -25,7 +25,7 @@ static void open_end_to_end(view_t *view, size_t *starts)
     const newcoll_buffer_t *buffer = view->buffer;
 
     for (int i = 0; starts && i < view->count; i++)
-        starts[i + 1] = starts[i] + counts_at(buffer->counts, (size_t)i) * buffer->type->super.size;
+        starts[i + 1] = starts[i] + counts_at(buffer->counts, (size_t)i) * type_bytes(buffer->type);
     view->blocks = (blocks_t){.start = starts ? starts : buffer->starts};
     if (!view->blocks.start)
         view->blocks.each = elements_bytes(buffer_block(view->buffer, 0));

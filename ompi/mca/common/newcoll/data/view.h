@@ -43,18 +43,18 @@ static inline elements_t buffer_block(const newcoll_buffer_t *buffer, int index)
     /* The type of an empty block need not be valid. */
     if (count == 0)
         return (elements_t){0, MPI_BYTE, 0};
-    place *= buffer->types ? 1 : (uintptr_t)(type->super.ub - type->super.lb);
+    place *= buffer->types ? 1 : (uintptr_t)type_extent(type);
     return (elements_t){(uintptr_t)buffer->base + place, type, count};
 }
 
 static inline size_t elements_bytes(elements_t elements)
 {
-    return elements.count * elements.type->super.size;
+    return elements.count * type_bytes(elements.type);
 }
 
 static inline char *elements_first_byte(elements_t elements)
 {
-    return (char *)(elements.base + (uintptr_t)elements.type->super.true_lb);
+    return (char *)(elements.base + (uintptr_t)type_bounds(elements.type).true_lb);
 }
 
 static inline bool elements_are_one_run(elements_t elements)

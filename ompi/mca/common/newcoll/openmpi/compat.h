@@ -232,6 +232,12 @@ static inline void compat_follow_info(ompi_communicator_t *comm, char *key, char
 
 #endif
 
+/* "Open MPI v5.0.7", as MPI_Get_library_version begins. */
+#define COMPAT_RELEASE                                                                             \
+    COMPAT_RELEASE_OF(OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION, OMPI_RELEASE_VERSION)
+#define COMPAT_RELEASE_OF(major, minor, release) COMPAT_RELEASE_TEXT(major, minor, release)
+#define COMPAT_RELEASE_TEXT(major, minor, release) "Open MPI v" #major "." #minor "." #release
+
 /* Whether a communicator forgets an info key that nobody follows yet. */
 #define COMPAT_DROPS_UNFOLLOWED_INFO                                                               \
     (OMPI_MAJOR_VERSION == 5 && OMPI_MINOR_VERSION == 0 && OMPI_RELEASE_VERSION < 4)

@@ -86,13 +86,9 @@ static inline mismatch_t library_layout_mismatch(const char *built)
 
 static inline mismatch_t library_mismatch(void)
 {
-    char built[32];
+    mismatch_t mismatch = library_release_mismatch(COMPAT_RELEASE);
 
-    snprintf(built, sizeof built, "Open MPI v%d.%d.%d", OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION,
-             OMPI_RELEASE_VERSION);
-
-    mismatch_t mismatch = library_release_mismatch(built);
-    return mismatch.text[0] ? mismatch : library_layout_mismatch(built);
+    return mismatch.text[0] ? mismatch : library_layout_mismatch(COMPAT_RELEASE);
 }
 
 #endif

@@ -86,3 +86,10 @@ char **parameter_names_given(const char *prefix)
         read_files(&search, lists[i]);
     return search.names;
 }
+
+const char *parameter_name_at(int index)
+{
+    const mca_base_var_t *variable;
+
+    return mca_base_var_get(index, &variable) == OPAL_SUCCESS ? variable->mbv_full_name : "";
+}

@@ -8,4 +8,7 @@
  * each once. The caller frees them with opal_argv_free. NULL if there are none. */
 char **parameter_names_given(const char *prefix);
 
+/* That of a registered one, below mca_base_var_get_count; empty if it has gone again. */
+const char *parameter_name_at(int index);
+
 #endif

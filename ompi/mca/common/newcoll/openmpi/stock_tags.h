@@ -18,6 +18,18 @@ typedef struct {
     uint32_t usable; /* so many may be drawn from `first` on */
 } stock_tags_t;
 
+/* MPI_TAG_UB. */
+static inline int stock_tags_highest(void)
+{
+    return mca_pml.pml_max_tag;
+}
+
+/* Returns the first of the block. */
+static inline int stock_tags_reserve(ompi_communicator_t *comm, int count)
+{
+    return ompi_coll_base_nbc_reserve_tags(comm, count);
+}
+
 /* Right after newcoll has reserved its block, which begins at `ours`. */
 static inline stock_tags_t stock_tags_after(const ompi_communicator_t *comm, int ours)
 {

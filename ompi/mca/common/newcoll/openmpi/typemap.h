@@ -7,7 +7,7 @@
 #ifndef NEWCOLL_ENGINE_OPENMPI_TYPEMAP_H
 #define NEWCOLL_ENGINE_OPENMPI_TYPEMAP_H
 
-#include "ompi/mca/common/newcoll/openmpi/compat.h"
+#include "ompi/mca/common/newcoll/openmpi/datatypes.h"
 
 /* Whether one element is one run of memory in signature order, from true_lb on. */
 static inline bool type_is_one_run(const ompi_datatype_t *type)

@@ -1,6 +1,7 @@
 /* Which communicators newcoll takes. All ranks of one come to the same answer from the directory.
  */
 #include "ompi/mca/common/newcoll/runtime/admission.h"
+#include "ompi/mca/common/newcoll/openmpi/communicators.h"
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
@@ -51,18 +52,17 @@ bool newcoll_serves_all(void)
     return !memchr(settings.left_out, true, sizeof settings.left_out);
 }
 
-static size_t ranks_of(const ompi_communicator_t *comm)
+static size_t ranks_of(ompi_communicator_t *comm)
 {
-    return (size_t)comm->c_local_group->grp_proc_count +
-           (size_t)(OMPI_COMM_IS_INTER(comm) ? comm->c_remote_group->grp_proc_count : 0);
+    return (size_t)ompi_comm_size(comm) + (size_t)ompi_comm_remote_size(comm);
 }
 
-static opal_process_name_t name_in(const ompi_communicator_t *comm, size_t index)
+static opal_process_name_t name_in(ompi_communicator_t *comm, size_t index)
 {
-    int own = comm->c_local_group->grp_proc_count;
+    int own = ompi_comm_size(comm);
 
-    return index < (size_t)own ? ompi_group_get_proc_name(comm->c_local_group, (int)index)
-                               : ompi_group_get_proc_name(comm->c_remote_group, (int)index - own);
+    return index < (size_t)own ? comm_own_process(comm, (int)index)
+                               : comm_remote_process(comm, (int)index - own);
 }
 
 static _Noreturn void stop(ompi_communicator_t *comm, size_t other, const char *trouble)

@@ -4,6 +4,7 @@
 
 #include "opal/class/opal_hash_table.h"
 
+#include "ompi/mca/common/newcoll/openmpi/communicators.h"
 #include "ompi/mca/common/newcoll/openmpi/early_allgather.h"
 #include "ompi/mca/common/newcoll/runtime/binding.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
@@ -46,10 +47,8 @@ void directory_gather(ticket_t ticket, ompi_communicator_t *everyone)
 {
     describe_self(ticket);
     directory.gathered = calloc((size_t)ompi_comm_size(everyone), sizeof(record_t));
-    if (!directory.gathered ||
-        everyone->c_coll->coll_allgather(&directory.own, sizeof(record_t), MPI_BYTE,
-                                         directory.gathered, sizeof(record_t), MPI_BYTE, everyone,
-                                         everyone->c_coll->coll_allgather_module) != MPI_SUCCESS)
+    if (!directory.gathered || comm_allgather(&directory.own, directory.gathered, sizeof(record_t),
+                                              everyone) != MPI_SUCCESS)
         ompi_rte_abort(EXIT_FAILURE, "newcoll: cannot compare the ranks' settings");
 }
 

@@ -340,8 +340,7 @@ uint64_t settings_digest(void)
 
 void settings_tell(void)
 {
-    newcoll_verbose(VERBOSE_START_UP, "version %s, built for Open MPI %d.%d.%d", NEWCOLL_VERSION,
-                    OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION, OMPI_RELEASE_VERSION);
+    newcoll_verbose(VERBOSE_START_UP, "version %s, built for %s", NEWCOLL_VERSION, COMPAT_RELEASE);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (*numbers[i].value != numbers[i].initial)
             newcoll_verbose(VERBOSE_START_UP, "coll_newcoll_%s comes to %s", numbers[i].name,

@@ -40,16 +40,12 @@ static const char *nearest_name(const char *given, const char *prefix)
     int least = INT_MAX;
 
     for (int index = 0; index < mca_base_var_get_count(); index++) {
-        const mca_base_var_t *variable;
+        const char *known = parameter_name_at(index);
+        int edits = strncmp(known, prefix, strlen(prefix)) == 0 ? distance(given, known) : INT_MAX;
 
-        if (mca_base_var_get(index, &variable) != OPAL_SUCCESS ||
-            strncmp(variable->mbv_full_name, prefix, strlen(prefix)) != 0)
-            continue;
-
-        int edits = distance(given, variable->mbv_full_name);
         if (edits < least) {
             least = edits;
-            nearest = variable->mbv_full_name;
+            nearest = known;
         }
     }
     return nearest;

@@ -65,11 +65,11 @@ static size_t bytes_with(const call_t *call, space_t space, int partner)
 static void describe_reduction(description_t *description, const reducer_t *reducer)
 {
     snprintf(description->op, sizeof description->op, "%.23s",
-             ompi_op_is_intrinsic(reducer->op) ? reducer->op->o_name
+             ompi_op_is_intrinsic(reducer->op) ? op_name(reducer->op)
              : reducer->commutes               ? "a commutative one"
                                                : "a non-commutative one");
     if (ompi_op_is_intrinsic(reducer->op))
-        snprintf(description->type, sizeof description->type, "%.39s", reducer->type->name);
+        snprintf(description->type, sizeof description->type, "%.39s", type_name(reducer->type));
     else
         snprintf(description->type, sizeof description->type, "one of %zu bytes", reducer->element);
 }
@@ -107,7 +107,7 @@ static bool is_checked(const execution_t *execution)
 
     return row->partners != PARTNERS_NEIGHBOURS || row->sizes != SIZES_EQUAL ||
            execution->executor.sending.form != FORM_BLOCKING ||
-           send->count * send->type->super.size > 0;
+           send->count * type_bytes(send->type) > 0;
 }
 
 static bool begin_descriptions(execution_t *execution)

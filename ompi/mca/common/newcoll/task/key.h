@@ -92,7 +92,7 @@ static inline bool key_add_buffer(cache_key_t *key, const arguments_t *arguments
     if (buffer->types || buffer->starts || !type_is_dense(buffer->type))
         return false;
     *origin = elements_first_byte((elements_t){(uintptr_t)buffer->base, buffer->type, 0});
-    key->signature.units[space] = buffer->type->super.size;
+    key->signature.units[space] = type_bytes(buffer->type);
     if (!buffer_has_counts(buffer))
         key->signature.units[space] *= buffer->count;
     else

@@ -2,13 +2,14 @@
 
 #include "core/base/memory.h"
 #include "ompi/mca/common/newcoll/openmpi/references.h"
+#include "ompi/mca/common/newcoll/openmpi/requests.h"
 #include "ompi/mca/common/newcoll/task/argument_check.h"
 #include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/task/progress.h"
 #include "ompi/mca/common/newcoll/task/waiting.h"
 
 typedef struct request {
-    ompi_coll_base_nbc_request_t super;
+    request_head_t head;
     job_t job;
     lane_t lane;
     references_t references;
@@ -64,70 +65,45 @@ static bool is_checked(const request_t *request)
 
 static void discard(request_t *request)
 {
-    ompi_request_t *base = &request->super.super;
     references_t references = request->references;
 
-    if (is_checked(request) && !base->req_persistent)
+    if (is_checked(request) && !head_is_persistent(&request->head))
         check_input_is_unchanged(request->task.execution, request->digest);
     task_close(&request->task);
     lane_free(&request->lane);
     arguments_release(&request->task.arguments);
-    OMPI_REQUEST_FINI(base);
+    head_close(&request->head);
     return_request(request);
     references_release(references);
 }
 
 static int free_request(ompi_request_t **handle)
 {
-    if (!REQUEST_COMPLETE(*handle))
+    if (!head_is_complete((request_head_t *)*handle))
         return MPI_ERR_REQUEST;
     discard((request_t *)*handle);
     *handle = MPI_REQUEST_NULL;
     return MPI_SUCCESS;
 }
 
-static int refuse_to_cancel(ompi_request_t *request, int complete)
-{
-    (void)request, (void)complete;
-    return MPI_ERR_REQUEST;
-}
-
-/* The bindings release an alltoallw's types through the caller's arrays, which Fortran's have
- * freed by then. With a topology they count the entries wrongly, and our copies may be too short.
- */
-static void lend_types_to_bindings(request_t *request)
-{
-    const newcoll_call_t *call = &request->kept.call;
-    bool on_edges = operations[call->operation].partners == PARTNERS_NEIGHBOURS;
-
-    if (!call->receive.types || !COMPAT_RETAINED_TYPES(&request->super).rtypes ||
-        (OMPI_COMM_IS_TOPO(request->super.super.req_mpi_object.comm) && !on_edges))
-        return;
-    COMPAT_RETAINED_TYPES(&request->super).stypes = call->send.types;
-    COMPAT_RETAINED_TYPES(&request->super).rtypes = call->receive.types;
-}
-
 static void complete(job_t *job)
 {
     request_t *request = (request_t *)((char *)job - offsetof(request_t, job));
-    ompi_request_t *base = &request->super.super;
+    const newcoll_call_t *call = &request->kept.call;
+    int error = task_finish(&request->task);
 
-    base->req_status.MPI_ERROR = task_finish(&request->task);
-    if (is_checked(request) && base->req_persistent)
+    if (is_checked(request) && head_is_persistent(&request->head))
         check_input_is_unchanged(request->task.execution, request->digest);
-    else if (!is_checked(request) && !base->req_persistent)
+    else if (!is_checked(request) && !head_is_persistent(&request->head))
         task_retire(&request->task);
-    lend_types_to_bindings(request);
-    ompi_request_complete(base, true);
+    head_lend_types(&request->head, call->send.types, call->receive.types,
+                    operations[call->operation].partners == PARTNERS_NEIGHBOURS);
+    head_complete(&request->head, error);
 }
 
 static void activate(request_t *request)
 {
-    ompi_request_t *base = &request->super.super;
-
-    base->req_state = OMPI_REQUEST_ACTIVE;
-    base->req_complete = REQUEST_PENDING;
-    base->req_status.MPI_ERROR = MPI_SUCCESS;
+    head_activate(&request->head);
     if (is_checked(request))
         request->digest = check_digest_input(request->task.execution);
     task_start(&request->task, &request->lane);
@@ -141,7 +117,7 @@ static void activate(request_t *request)
 static int start_requests(size_t count, ompi_request_t **handles)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!REQUEST_COMPLETE(handles[i]))
+        if (!head_is_complete((request_head_t *)handles[i]))
             return MPI_ERR_REQUEST;
         activate((request_t *)handles[i]);
     }
@@ -176,16 +152,8 @@ static int new_request(team_t *team, const newcoll_call_t *call, form_t form, re
         return error;
     }
 
-    ompi_request_t *base = &request->super.super;
-    OMPI_REQUEST_INIT(base, form == FORM_PERSISTENT);
-    base->req_type = OMPI_REQUEST_COLL;
-    base->req_status = ompi_request_empty.req_status;
-    base->req_start = start_requests;
-    base->req_free = free_request;
-    base->req_cancel = refuse_to_cancel;
-    base->req_mpi_object.comm = team_comm(team);
-    memset(&request->super.cb, 0, sizeof request->super.cb);
-    memset(&request->super.data, 0, sizeof request->super.data);
+    head_open(&request->head, team_comm(team), form == FORM_PERSISTENT, start_requests,
+              free_request);
     request->references = references_take(team_comm(team));
     request->job.task = &request->task;
     request->job.complete = complete;
@@ -200,7 +168,7 @@ int newcoll_start(team_t *team, const newcoll_call_t *call, ompi_request_t **han
 
     if (error)
         return error;
-    *handle = &request->super.super;
+    *handle = head_handle(&request->head);
     if (!task_is_void(&request->task))
         request->lane = lane_next(team, call);
     activate(request);
@@ -230,6 +198,6 @@ int newcoll_prepare(team_t *team, const newcoll_call_t *call, ompi_request_t **h
     if (!task_is_void(&request->task) && (error = prepare(request, team, call)))
         discard(request);
     else
-        *handle = &request->super.super;
+        *handle = head_handle(&request->head);
     return error;
 }

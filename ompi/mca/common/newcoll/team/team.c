@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "core/base/memory.h"
+#include "ompi/mca/common/newcoll/openmpi/stock_tags.h"
 #include "ompi/mca/common/newcoll/runtime/directory.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"
 
@@ -12,20 +13,14 @@ enum { HASHED_BIT = 61, SET_BIT = 62 };
 /* More would leave Open MPI's own counter too little room. */
 enum { MOST_TAGS = 1 << 24 };
 
-static ompi_communicator_t *own_group(ompi_communicator_t *comm)
-{
-    return OMPI_COMM_IS_INTER(comm) ? comm->c_local_comm : comm;
-}
-
 /* A PML may tell only as many negative tags apart as positive ones, and the local communicator of
  * an inter-communicator has two blocks. */
 newcoll_tags_t newcoll_reserve_tags(ompi_communicator_t *comm)
 {
-    int count = min_int(mca_pml.pml_max_tag / 4 + 1, MOST_TAGS);
+    int count = min_int(stock_tags_highest() / 4 + 1, MOST_TAGS);
 
-    return (newcoll_tags_t){
-        ompi_coll_base_nbc_reserve_tags(own_group(comm), count),
-        OMPI_COMM_IS_INTER(comm) ? ompi_coll_base_nbc_reserve_tags(comm, count) : 0, count};
+    return (newcoll_tags_t){stock_tags_reserve(comm_of_own_group(comm), count),
+                            OMPI_COMM_IS_INTER(comm) ? stock_tags_reserve(comm, count) : 0, count};
 }
 
 /* Open MPI gives a number out again only once all its ranks have let go of the last holder. */
@@ -104,7 +99,7 @@ static team_t *new_team(const newcoll_set_t *set, route_t remote, message_key_t 
 
 team_t *newcoll_team_of_communicator(ompi_communicator_t *comm, newcoll_tags_t tags)
 {
-    ompi_communicator_t *own = own_group(comm);
+    ompi_communicator_t *own = comm_of_own_group(comm);
     newcoll_set_t all = {.world = own, .tags = tags.own, .stride = 1, .size = ompi_comm_size(own)};
     team_t *team = new_team(&all, (route_t){comm, tags.remote}, key_of_communicator(comm));
     int half = tags.count / TAGS_PER_NUMBER / 2;

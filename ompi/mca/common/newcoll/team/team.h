@@ -6,6 +6,7 @@
 #define NEWCOLL_ENGINE_TEAM_TEAM_H
 
 #include "core/rules/policy.h"
+#include "ompi/mca/common/newcoll/openmpi/communicators.h"
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
@@ -68,9 +69,10 @@ static inline int team_comm_rank(const team_t *team, int peer)
 
 static inline opal_process_name_t team_peer_name(const team_t *team, int peer)
 {
-    return ompi_group_get_proc_name(peer < team->size ? team->own.comm->c_local_group
-                                                      : team->remote.comm->c_remote_group,
-                                    team_comm_rank(team, peer));
+    int rank = team_comm_rank(team, peer);
+
+    return peer < team->size ? comm_own_process(team->own.comm, rank)
+                             : comm_remote_process(team->remote.comm, rank);
 }
 
 /* The communicator that the user called on. */
@@ -81,9 +83,7 @@ static inline ompi_communicator_t *team_comm(const team_t *team)
 
 static inline const char *team_comm_name(const team_t *team)
 {
-    const char *name = team_comm(team)->c_name;
-
-    return name && *name ? name : "a communicator without a name";
+    return comm_name(team_comm(team));
 }
 
 /* Whether the PML may reorder the team's messages. Each must then be matched before the next. */
