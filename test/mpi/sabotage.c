@@ -30,3 +30,11 @@ int MPI_Allreduce(const void *send, void *receive, int count, MPI_Datatype type,
     PMPI_Allreduce(send, receive, count, type, op, reversed);
     return MPI_Comm_free(&reversed);
 }
+
+#if MPI_VERSION >= 4
+int MPI_Allreduce_c(const void *send, void *receive, MPI_Count count, MPI_Datatype type, MPI_Op op,
+                    MPI_Comm comm)
+{
+    return MPI_Allreduce(send, receive, (int)count, type, op, comm);
+}
+#endif

@@ -42,27 +42,19 @@ static void fill(trial_t *trial)
         movement_fill(trial, data);
 }
 
-static large_arrays_t widen(const int *counts, const int *displacements, int length)
+static large_arrays_t large_arrays(int length)
 {
-    large_arrays_t large = {allocated(calloc((size_t)length + 1, sizeof *large.counts)),
-                            allocated(calloc((size_t)length + 1, sizeof *large.displacements)),
-                            length};
-
-    for (int i = 0; i < length; i++) {
-        large.counts[i] = counts[i];
-        large.displacements[i] = displacements ? displacements[i] : 0;
-    }
-    return large;
+    return (large_arrays_t){allocated(calloc((size_t)length + 1, sizeof(MPI_Count))),
+                            allocated(calloc((size_t)length + 1, sizeof(MPI_Aint))), length};
 }
 
-static void widen_arrays(trial_t *trial)
+/* Just before the call, since a test may change a buffer's own arrays until then. */
+static void widen(const large_arrays_t *large, const int *counts, const int *displacements)
 {
-    const buffer_t *send = &trial->send, *receive = &trial->receive;
-
-    trial->large_send = widen(send->counts, send->displacements, send->blocks);
-    trial->large_receive = trial->reduction
-                               ? widen(trial->reduction->shares, NULL, trial->testbed.size)
-                               : widen(receive->counts, receive->displacements, receive->blocks);
+    for (int i = 0; i < large->length; i++) {
+        large->counts[i] = counts[i];
+        large->displacements[i] = displacements ? displacements[i] : 0;
+    }
 }
 
 static void spoil(const large_arrays_t *large)
@@ -92,8 +84,10 @@ trial_t trial_create(const testbed_t *testbed, recipe_t recipe)
         reduction_create(&trial);
     else
         trial.communicates = testbed->inter || testbed->size > 1;
-    if (trial.large)
-        widen_arrays(&trial);
+    if (trial.large) {
+        trial.large_send = large_arrays(trial.send.blocks);
+        trial.large_receive = large_arrays(trial.reduction ? testbed->size : trial.receive.blocks);
+    }
     fill(&trial);
     return trial;
 }
@@ -173,12 +167,16 @@ static int make_call(trial_t *trial)
                          .comm = trial->testbed.comm,
                          .large = trial->large};
 
+    widen(&trial->large_send, trial->send.counts, trial->send.displacements);
     if (trial->reduction) {
+        widen(&trial->large_receive, trial->reduction->shares, NULL);
         call.op = trial->reduction->op;
         call.receive.type = trial->reduction->map.type;
         call.receive.count = (int)trial->reduction->count;
         call.receive.counts = trial->reduction->shares;
         call.receive.large_counts = trial->large_receive.counts;
+    } else {
+        widen(&trial->large_receive, trial->receive.counts, trial->receive.displacements);
     }
     return invoke(&call, &trial->request);
 }
@@ -221,8 +219,8 @@ trial_text_t trial_describe(const trial_t *trial)
     snprintf(line.text, sizeof line.text,
              "rank %d of %d%s: %s %s%s%s%s, %sblocks of %zu bytes in units of %zu%s, start %d",
              testbed->rank, testbed->size, remote, form_name(recipe->form),
-             operation_name(recipe->operation), trial->large ? "_c" : "",
-             recipe->in_place ? " in place" : "", root, recipe->ragged ? "ragged " : "",
+             operation_name(recipe->operation), recipe->in_place ? " in place" : "",
+             trial->large ? " with large counts" : "", root, recipe->ragged ? "ragged " : "",
              recipe->bytes, trial->unit.bytes, elements, trial->starts);
     return line;
 }

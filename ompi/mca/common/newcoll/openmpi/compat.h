@@ -46,6 +46,13 @@ typedef const char compat_info_char_t;
 /* Where the bindings note the arrays of types that they retain for a request. */
 #define COMPAT_RETAINED_TYPES(request) ((request)->data.refcounted.vecs)
 
+/* Whether all that the ranks have published is at hand in init_query. By Open MPI 6's default it
+ * is only at the end of MPI_Init. */
+static inline bool compat_has_fenced(void)
+{
+    return opal_pmix_collect_all_data && !opal_pmix_base_async_modex;
+}
+
 /* False unless the rank has published so many bytes under the key. This PMIx would wait for ever on
  * another host, so it gets a limit. Where no fence has shown that the rank is there, a refresh
  * comes first: that waits for whatever the rank publishes, however late. */
@@ -53,14 +60,13 @@ static inline bool compat_read_key(const opal_process_name_t *name, const char *
                                    size_t bytes, bool waits)
 {
     const int seconds = 2;
-    bool fenced = opal_pmix_collect_all_data && !opal_pmix_base_async_modex;
     pmix_value_t *found = NULL;
     pmix_info_t option;
     pmix_proc_t rank;
 
     OPAL_PMIX_CONVERT_NAME(&rank, name);
     PMIX_INFO_LOAD(&option, waits ? PMIX_GET_REFRESH_CACHE : PMIX_IMMEDIATE, NULL, PMIX_BOOL);
-    if ((waits && fenced) || PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS) {
+    if ((waits && compat_has_fenced()) || PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS) {
         PMIX_INFO_LOAD(&option, PMIX_TIMEOUT, &seconds, PMIX_INT);
         if (!waits || PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS)
             return false;
@@ -149,6 +155,11 @@ typedef char compat_info_char_t;
 #define COMPAT_LOCALITY OPAL_PMIX_LOCALITY_STRING
 
 #define COMPAT_RETAINED_TYPES(request) ((request)->data.vecs)
+
+static inline bool compat_has_fenced(void)
+{
+    return opal_pmix_collect_all_data && !opal_pmix_base_async_modex;
+}
 
 static inline bool compat_read_key(const opal_process_name_t *name, const char *key, void *value,
                                    size_t bytes, bool waits)

@@ -10,7 +10,7 @@
 #include "ompi/mca/common/newcoll/runtime/spelling.h"
 
 typedef struct {
-    bool found, first;
+    bool found, told;
     int rank, next;
     statement_t other;
 } trouble_t;
@@ -57,6 +57,14 @@ static void complain(void)
                     trouble.rank, trouble.next);
 }
 
+static void complain_if_first(void)
+{
+    if (!trouble.told && !earlier_rank_finds_trouble(trouble.rank)) {
+        complain();
+        trouble.told = true;
+    }
+}
+
 static void tell_decisions(void)
 {
     location_t place = directory_locate(*OMPI_PROC_MY_NAME);
@@ -85,9 +93,9 @@ void newcoll_agree(void)
         tell_decisions();
     if (!finds_trouble(own, other))
         return;
-    trouble = (trouble_t){true, !earlier_rank_finds_trouble(rank), rank, next, other};
-    if (trouble.first)
-        complain();
+    trouble = (trouble_t){true, false, rank, next, other};
+    if (compat_has_fenced())
+        complain_if_first();
 }
 
 /* The launchers of 4.1.4 and 5.0.7 can hang or crash if ranks die while others wait in a fence. */
@@ -95,7 +103,8 @@ void newcoll_stop_unless_agreed(void)
 {
     if (!trouble.found)
         return;
-    if (!trouble.first) {
+    complain_if_first();
+    if (!trouble.told) {
         directory_let_another_speak();
         complain();
     }
