@@ -124,6 +124,19 @@ static void reduce_everything(bool first)
     expect_numbered(UINT64_MAX);
 }
 
+/* A virtual machine can take minutes to supply so many pages, so each part has its own time. */
+static void fill(void)
+{
+    enum { PART = 1 << 24 };
+    const uint64_t mask = world.rank == 0 ? UINT64_MAX : 0;
+
+    for (size_t first = 0; first < WORDS; first += PART) {
+        test_begin("filling the buffer");
+        for (size_t i = first; i < min_size(first + PART, WORDS); i++)
+            words[i] = i & mask;
+    }
+}
+
 static unsigned long long calls(void)
 {
     return counter("blocking_calls") + counter("nonblocking_calls") + counter("persistent_calls");
@@ -137,8 +150,7 @@ CASE(large_counts, counts_and_displacements_may_pass_2_to_the_31)
     words = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     EXPECT(world.size == 2 && words != MAP_FAILED);
     madvise(words, bytes, MADV_HUGEPAGE);
-    for (size_t i = 0; world.rank == 0 && i < WORDS; i++)
-        words[i] = i;
+    fill();
     move_everything(world.rank == 0);
     move_the_end(world.rank == 0);
     reduce_everything(world.rank == 0);
