@@ -7,6 +7,9 @@
  *     share 2   bytes 8 to 11   from rank 1
  *
  * Where blocks differ in size, a survey tells each rank where its own lies among its group's.
+ * A second one tells it whether every rank expects just the sizes that are sent. A program may name
+ * more room than that, and the shares would then be cut differently at the two ends, so each block
+ * goes straight to each rank.
  *
  * Source: the use of all links at once is the idea of Kang, Träff and others (EuroMPI 2018).
  * Cost: a rank sends its block once and receives one share; then that of an allgather.
@@ -22,30 +25,80 @@ typedef struct {
     blocks_t owners; /* who is at the other end of each byte */
 } crossing_t;
 
+/* Digests of a group's sizes: as they are sent, and as the other group's are expected. */
+typedef struct {
+    uint64_t sent, expected;
+} digests_t;
+
+/* The notes have one of these for each rank of the group, and then both groups' digests. */
+typedef struct {
+    size_t bytes;
+    uint64_t expected;
+} note_t;
+
 static void survey(plan_t *plan, const call_t *call)
 {
-    size_t *sizes = plan_notes(plan, (size_t)call->size * sizeof *sizes);
+    note_t *notes = plan_notes(plan, (size_t)call->size * sizeof *notes);
     call_t part = *call;
 
-    if (!sizes)
+    if (!notes)
         return;
-    sizes[call->rank] = own_input(call).bytes;
+    notes[call->rank] = (note_t){own_input(call).bytes, HASH_SEED};
+    for (int rank = 0; rank < call->remote_size; rank++)
+        notes[call->rank].expected = hash_bytes(
+            notes[call->rank].expected, &(size_t){output_block(call, rank).bytes}, sizeof(size_t));
     part.remote_size = 0;
     part.in_place = true;
-    part.output = (blocks_t){.each = sizeof *sizes};
+    part.output = (blocks_t){.each = sizeof *notes};
     allgather_bruck.build(plan, &part);
+}
+
+/* Ranks that expect different sizes leave a digest that no sizes have. */
+static digests_t digests_of(const note_t *notes, int size)
+{
+    digests_t digests = {HASH_SEED, notes->expected};
+
+    for (const note_t *note = notes; note < notes + size; note++) {
+        digests.sent = hash_bytes(digests.sent, &note->bytes, sizeof note->bytes);
+        digests.expected = note->expected == notes->expected ? digests.expected : 0;
+    }
+    return digests;
+}
+
+/* Each rank hears from one of the other group, whose ranks share that work out evenly. */
+static void second_survey(plan_t *plan, const call_t *call)
+{
+    size_t kept = (size_t)call->size * sizeof(note_t);
+    note_t *notes = plan_more_notes(plan, kept, kept + 2 * sizeof(digests_t));
+    range_t own = {SPACE_OUTPUT, kept, sizeof(digests_t)};
+    range_t other = {SPACE_OUTPUT, range_end(own), sizeof(digests_t)};
+
+    if (!notes)
+        return;
+    *(digests_t *)(notes + call->size) = digests_of(notes, call->size);
+    plan_receive(plan, remote_peer(call, call->rank % call->remote_size), other);
+    for (int rank = call->rank; rank < call->remote_size; rank += call->size)
+        plan_send(plan, remote_peer(call, rank), own);
+}
+
+static bool all_expect_what_is_sent(const call_t *call)
+{
+    const digests_t *own = (const digests_t *)((const note_t *)call->survey + call->size);
+    const digests_t *other = own + 1;
+
+    return own->sent == other->expected && other->sent == own->expected;
 }
 
 static crossing_t outgoing(const call_t *call)
 {
-    const size_t *sizes = call->survey;
+    const note_t *notes = call->survey;
     size_t own = own_input(call).bytes;
-    size_t before = sizes ? 0 : own * (size_t)call->rank;
-    size_t total = sizes ? 0 : own * (size_t)call->size;
+    size_t before = notes ? 0 : own * (size_t)call->rank;
+    size_t total = notes ? 0 : own * (size_t)call->size;
 
-    for (int rank = 0; sizes && rank < call->size; rank++) {
-        before += rank < call->rank ? sizes[rank] : 0;
-        total += sizes[rank];
+    for (int rank = 0; notes && rank < call->size; rank++) {
+        before += rank < call->rank ? notes[rank].bytes : 0;
+        total += notes[rank].bytes;
     }
     return (crossing_t){
         {SPACE_INPUT, before, own}, total, {.each = divide_up(total, (size_t)call->remote_size)}};
@@ -89,6 +142,10 @@ static void build(plan_t *plan, const call_t *call)
     size_t size = (size_t)call->size;
     blocks_t shares = {.each = divide_up(all.bytes, size)};
 
+    if (call->survey && !all_expect_what_is_sent(call)) {
+        inter_allgather_linear.build(plan, call);
+        return;
+    }
     if (all.bytes % size) {
         size_t *starts = plan_workspace(plan, (size + 1) * sizeof *starts);
 
@@ -114,5 +171,6 @@ const algorithm_t inter_allgather_segmented = {
     .cost = "that of an allgather, and one share",
     .parameters = USES_SEGMENT,
     .survey = survey,
+    .second_survey = second_survey,
     .build = build,
 };
