@@ -61,7 +61,7 @@ static double time_duplicates(void *context, int side)
 /* Prints microseconds with newcoll and without it, and the speed-up with its interval. */
 static void compare_duplicates(void)
 {
-    job_t job = job_start();
+    job_t job = job_start(MPI_THREAD_SINGLE);
 
     provider_require(&job, PROVIDER_NEWCOLL);
     prove_duplicate(&job, PROVIDER_NEWCOLL);
@@ -107,7 +107,7 @@ static void measure_memory(void)
 {
     static MPI_Comm comms[COMMUNICATORS];
     static buffers_t buffers[MOST_WORKLOADS];
-    job_t job = job_start();
+    job_t job = job_start(MPI_THREAD_SINGLE);
     size_t kinds = make_buffers(&job, buffers);
 
     job_admit_newcoll(&job, true);

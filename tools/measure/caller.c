@@ -91,12 +91,22 @@ void caller_free(caller_t *caller)
     free(caller->wide_zeros);
 }
 
-void caller_call(const caller_t *caller, int turn)
+void caller_start(const caller_t *caller, int turn)
 {
     if (caller->form == PERSISTENT)
         MPI_Start(&caller->turns[turn].request);
     else
         invoke(&caller->turns[turn].call, &caller->turns[turn].request);
+}
+
+void caller_wait(const caller_t *caller, int turn)
+{
+    MPI_Wait(&caller->turns[turn].request, MPI_STATUS_IGNORE);
+}
+
+void caller_call(const caller_t *caller, int turn)
+{
+    caller_start(caller, turn);
     if (caller->form != BLOCKING)
-        MPI_Wait(&caller->turns[turn].request, MPI_STATUS_IGNORE);
+        caller_wait(caller, turn);
 }

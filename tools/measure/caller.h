@@ -23,4 +23,8 @@ void caller_free(caller_t *caller);
 /* One whole call. */
 void caller_call(const caller_t *caller, int turn);
 
+/* The same in two halves, for a form that is not blocking. */
+void caller_start(const caller_t *caller, int turn);
+void caller_wait(const caller_t *caller, int turn);
+
 #endif

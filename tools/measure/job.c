@@ -33,11 +33,11 @@ static MPI_Comm copy_world(void)
     return comm;
 }
 
-job_t job_start(void)
+job_t job_start(int thread_level)
 {
     job_t job = {.priority = -1};
 
-    MPI_Init(NULL, NULL);
+    MPI_Init_thread(NULL, NULL, thread_level, &(int){0});
     MPI_Comm_rank(MPI_COMM_WORLD, &job.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &job.size);
     if (job.size < 2)

@@ -19,7 +19,7 @@ typedef struct {
 } job_t;
 
 /* These start and stop MPI. */
-job_t job_start(void);
+job_t job_start(int thread_level);
 void job_stop(job_t *job);
 
 /* Whether newcoll may take the communicators made from now on. At the start it may not. */

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <sched.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     WARM_CALLS = 8,
@@ -31,6 +32,7 @@ typedef struct {
     int turn;  /* of the next round's first call */
     double deadline;
     double rest; /* before an isolated call */
+    double work; /* between a call's start and its wait */
 } heat_t;
 
 static void heat_open(heat_t *heat, const race_t *race, size_t bytes)
@@ -70,6 +72,28 @@ static void line_up(const heat_t *heat)
             sched_yield();
 }
 
+static double processor_seconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* The work counts this thread's own time, so that a progress thread on its core lengthens it. */
+static void call_around_work(const heat_t *heat, int side, int turn)
+{
+    caller_start(&heat->callers[side], turn);
+    for (double end = processor_seconds() + heat->work; processor_seconds() < end;)
+        continue;
+    caller_wait(&heat->callers[side], turn);
+}
+
+static bool is_isolated(const race_t *race)
+{
+    return race->pace == PACE_ISOLATED || race->pace == PACE_OVERLAP;
+}
+
 /* The slowest rank's time for `calls` calls back to back, without the rewrites between them. */
 static double time_calls(heat_t *heat, int side, int turn, int calls)
 {
@@ -80,7 +104,10 @@ static double time_calls(heat_t *heat, int side, int turn, int calls)
     contents_rewrite(buffers);
     line_up(heat);
     double start = seconds_now();
-    caller_call(&heat->callers[side], turn);
+    if (heat->work > 0)
+        call_around_work(heat, side, turn);
+    else
+        caller_call(&heat->callers[side], turn);
     for (int call = 1; call < calls; call++) {
         if (stops_clock)
             spent += seconds_now() - start;
@@ -100,7 +127,7 @@ static double time_calls(heat_t *heat, int side, int turn, int calls)
 static double take_turn(void *context, int side)
 {
     heat_t *heat = context;
-    int batch = heat->race->pace == PACE_ISOLATED ? 1 : heat->calls;
+    int batch = is_isolated(heat->race) ? 1 : heat->calls;
     double seconds = 0;
 
     for (int call = 0; call < heat->calls; call += batch)
@@ -218,7 +245,7 @@ static int calls_for(heat_t *heat, double seconds, double cost)
 static void run_warm(heat_t *heat, double seconds, result_t *result)
 {
     result->service = prove_sides(heat);
-    heat->rest = heat->race->pace == PACE_ISOLATED ? rest_for(heat->race) : 0;
+    heat->rest = is_isolated(heat->race) ? rest_for(heat->race) : 0;
 
     double cost = warm_up(heat, seconds / 3);
     rounds_t rounds = rounds_of(heat, calls_for(heat, seconds / AIMED_ROUNDS, cost));
@@ -228,6 +255,21 @@ static void run_warm(heat_t *heat, double seconds, result_t *result)
     result->speedup = comparison.speedup;
     result->low = comparison.low;
     result->high = comparison.high;
+}
+
+/* A third of the time goes to the calls alone. */
+static void run_overlapped(heat_t *heat, double seconds, result_t *result)
+{
+    result_t alone = {0};
+
+    heat->deadline -= 2 * seconds / 3;
+    run_warm(heat, seconds / 3, &alone);
+    heat->deadline += 2 * seconds / 3;
+    heat->work = fmax(alone.seconds[SUBJECT], alone.seconds[PEER]);
+    run_warm(heat, 2 * seconds / 3, result);
+    for (int side = 0; side < heat->race->sides; side++)
+        result->hidden[side] =
+            fmin(1, fmax(0, 1 - (result->seconds[side] - heat->work) / alone.seconds[side]));
 }
 
 /* Gives the slowest rank's mean time, and returns the largest standard error of any rank's. */
@@ -279,6 +321,8 @@ result_t race_run(const race_t *race, size_t bytes, double seconds)
     heat.deadline = deadline;
     if (race->pace == PACE_COLD)
         run_cold(&heat, &result);
+    else if (race->pace == PACE_OVERLAP)
+        run_overlapped(&heat, seconds, &result);
     else
         run_warm(&heat, seconds, &result);
     result.least_cost =

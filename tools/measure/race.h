@@ -15,7 +15,10 @@ typedef enum {
     PACE_ISOLATED, /* one call at a time */
     /* As an administrator first measures: each side once, with a short warm-up, one root, unchanged
      * buffers and a barrier between calls. Times are means, so that first-use costs count. */
-    PACE_COLD
+    PACE_COLD,
+    /* One call at a time, with work between its start and its wait that makes no MPI call. The
+     * work is as long as the slower side's call alone. */
+    PACE_OVERLAP
 } pace_t;
 
 typedef struct {
@@ -34,8 +37,9 @@ typedef struct {
     double seconds[MOST_SIDES]; /* of a call: the median round's */
     /* The median of the peer's time over the subject's, and its 95% confidence interval. */
     double speedup, low, high;
-    double least_cost; /* seconds that the shortest race at this size would take */
-    service_t service; /* the subject's */
+    double hidden[MOST_SIDES]; /* the share of a call alone that the work hides, from 0 to 1 */
+    double least_cost;         /* seconds that the shortest race at this size would take */
+    service_t service;         /* the subject's */
 } result_t;
 
 /* Makes the communicators of a race whose other fields are set, and warms them unless it is cold.

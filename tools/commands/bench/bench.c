@@ -114,7 +114,8 @@ static size_t list_series(const bench_t *bench, series_t *series)
 int command_bench(int argc, char **argv)
 {
     bench_t bench = bench_from_options(argc, argv);
-    job_t job = job_start();
+    job_t job =
+        job_start(bench.race.pace == PACE_OVERLAP ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE);
 
     bench.race.job = &job;
     check_request(&bench);

@@ -31,6 +31,9 @@ static const char usage[] =
     "  --cold             on a new communicator: 30 calls of warm-up at each size\n"
     "                     (default: 8..1M), one root, unchanged buffers, a barrier\n"
     "                     between calls, and the mean over calls\n"
+    "  --overlap          compute between each call's start and its wait, and show\n"
+    "                     the share of the call that this hides (default:\n"
+    "                     nonblocking, 64K,1M,16M); asks for MPI_THREAD_MULTIPLE\n"
     "  --link-rate MBITS  of each host's link: also show each time as a multiple of\n"
     "                     what the busiest link needs; implies --isolated\n"
     "  --link-burst N     bytes that a shaped link passes at once after a rest\n"
@@ -55,6 +58,7 @@ enum {
     KEY_CSV,
     KEY_PLOT,
     KEY_COLD,
+    KEY_OVERLAP,
     KEY_COUNT
 };
 
@@ -72,6 +76,7 @@ static const struct option options[] = {{"operations", required_argument, NULL, 
                                         {"csv", no_argument, NULL, KEY_CSV},
                                         {"plot", required_argument, NULL, KEY_PLOT},
                                         {"cold", no_argument, NULL, KEY_COLD},
+                                        {"overlap", no_argument, NULL, KEY_OVERLAP},
                                         {0}};
 
 static const char *workload_name(size_t index)
@@ -111,6 +116,19 @@ static void take_option(bench_t *bench, int key)
         bench->plot = optarg;
 }
 
+static void apply_overlap(bench_t *bench, const bool given[])
+{
+    if (given[KEY_COLD] || given[KEY_LINK_RATE])
+        usage_error("--overlap does not go with --cold or --link-rate");
+    if (!given[KEY_FORMS])
+        bench->forms = option_choices((char[]){"nonblocking"}, form_choice);
+    if (is_chosen(bench->forms, BLOCKING))
+        usage_error("--overlap needs --forms nonblocking, persistent or both");
+    if (!given[KEY_SIZES])
+        bench->sizes = option_sizes((char[]){"64K,1M,16M"});
+    bench->race.pace = PACE_OVERLAP;
+}
+
 static void apply_switches(bench_t *bench, const bool given[])
 {
     race_t *race = &bench->race;
@@ -137,6 +155,8 @@ static void apply_switches(bench_t *bench, const bool given[])
         race->pace = PACE_COLD;
     if (given[KEY_COLD] && !given[KEY_SIZES])
         bench->sizes = option_sizes((char[]){"8..1M"});
+    if (given[KEY_OVERLAP])
+        apply_overlap(bench, given);
     /* Every call starts with a full token bucket, whichever side ran before it. */
     race->rest = given[KEY_LINK_RATE] ? (double)bench->link_burst / bench->link_rate : 0;
     bench->may_skip = !given[KEY_SIZES] && !given[KEY_COLD];

@@ -8,11 +8,17 @@ static bool has_peer(const bench_t *bench)
     return bench->race.sides > 1;
 }
 
+static bool shows_overlap(const bench_t *bench)
+{
+    return bench->race.pace == PACE_OVERLAP;
+}
+
 const char *table_title(const bench_t *bench)
 {
     static const char *const paces[] = {[PACE_BACK_TO_BACK] = "calls back to back",
                                         [PACE_ISOLATED] = "one call at a time",
-                                        [PACE_COLD] = "cold"};
+                                        [PACE_COLD] = "cold",
+                                        [PACE_OVERLAP] = "each call with work beside it"};
     static char title[120];
     const job_t *job = bench->race.job;
 
@@ -26,8 +32,10 @@ const char *table_title(const bench_t *bench)
 void table_begin(const bench_t *bench)
 {
     if (bench->csv)
-        puts("operation,form,ranks,hosts,bytes,subject,subject_us,peer,peer_us,speedup,speedup_low,"
-             "speedup_high,mean_speedup,limit_us,subject_multiple,peer_multiple,algorithm,links");
+        printf(
+            "operation,form,ranks,hosts,bytes,subject,subject_us,peer,peer_us,speedup,speedup_low,"
+            "speedup_high,mean_speedup,limit_us,subject_multiple,peer_multiple,algorithm,links%s\n",
+            shows_overlap(bench) ? ",subject_hidden,peer_hidden" : "");
     else
         puts(table_title(bench));
 }
@@ -39,6 +47,8 @@ static void print_heading(const bench_t *bench, const series_t *series)
         printf(" %9s us", side_name(bench, side));
         if (bench->link_rate > 0)
             printf(" %7s", "x limit");
+        if (shows_overlap(bench))
+            printf(" %7s", "hidden");
     }
     puts(has_peer(bench) ? "  speed-up" : "");
 }
@@ -59,6 +69,8 @@ void table_add_row(const bench_t *bench, const series_t *series)
             printf(" %7.2f", result->seconds[side] / row->limit);
         else if (bench->link_rate > 0)
             printf(" %7s", "-");
+        if (shows_overlap(bench))
+            printf(" %6.0f%%", 100 * result->hidden[side]);
     }
     if (has_peer(bench))
         printf(" %9.2f (%.2f-%.2f)", result->speedup, result->low, result->high);
@@ -97,13 +109,15 @@ static void print_record(const bench_t *bench, const series_t *series, const row
     for (const char *c = result->service.links.text; *c; c++)
         if (*c != ',')
             putchar(*c);
+    for (int side = 0; shows_overlap(bench) && side < MOST_SIDES; side++)
+        printf(side < bench->race.sides ? ",%.4f" : ",", result->hidden[side]);
     putchar('\n');
 }
 
 static void print_summary(const bench_t *bench, const series_t *series, double mean)
 {
     const result_t *worst = &series->rows[0].result;
-    int width = bench->link_rate > 0 ? 49 : 33;
+    int width = bench->link_rate > 0 || shows_overlap(bench) ? 49 : 33;
 
     for (size_t i = 1; i < series->count; i++)
         if (series->rows[i].result.speedup < worst->speedup)

@@ -117,7 +117,7 @@ int command_tune(int argc, char **argv)
     /* Or a second run would find no gain over its first one's rules, and drop them. */
     setenv("OMPI_MCA_coll_newcoll_rules_file", "", true);
 
-    job_t job = job_start();
+    job_t job = job_start(MPI_THREAD_SINGLE);
     findings_t findings = {.layout = &job.layout};
 
     provider_require(&job, PROVIDER_NEWCOLL);
