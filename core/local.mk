@@ -7,6 +7,7 @@ core_libcore_la_SOURCES = \
     core/algorithms/catalogue.def \
     core/base/copy.c \
     core/base/memory.c \
+    core/base/poller.c \
     core/base/quantity.c \
     core/base/queues.c \
     core/base/region.c \
@@ -65,6 +66,7 @@ core_libcore_la_SOURCES = \
     core/shm/store_tuner.c \
     core/shm/receive.c \
     core/shm/mapping.c \
+    core/shm/sleep.c \
     core/shm/send.c
 
 include core/algorithms/sources.mk

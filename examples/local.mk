@@ -13,3 +13,7 @@ endif
 noinst_PROGRAMS += examples/collectives
 examples_collectives_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 examples_collectives_LDADD = $(MPI_LIBS)
+
+noinst_PROGRAMS += examples/gradient_sums
+examples_gradient_sums_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
+examples_gradient_sums_LDADD = $(MPI_LIBS)

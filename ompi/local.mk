@@ -30,9 +30,12 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/openmpi/parameter_names.c \
 	ompi/mca/common/newcoll/openmpi/pml.c \
 	ompi/mca/common/newcoll/openmpi/predefined.c \
+	ompi/mca/common/newcoll/openmpi/process.c \
 	ompi/mca/common/newcoll/openmpi/references.c \
 	ompi/mca/common/newcoll/openmpi/stock.c \
+	ompi/mca/common/newcoll/openmpi/threads.c \
 	ompi/mca/common/newcoll/openmpi/typemap.c \
+	ompi/mca/common/newcoll/openmpi/waits.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
 	ompi/mca/common/newcoll/runtime/agreement.c \
 	ompi/mca/common/newcoll/runtime/binding.c \
@@ -52,6 +55,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/task/execution.c \
 	ompi/mca/common/newcoll/task/link_speed.c \
 	ompi/mca/common/newcoll/task/progress.c \
+	ompi/mca/common/newcoll/task/progress_thread.c \
 	ompi/mca/common/newcoll/task/request.c \
 	ompi/mca/common/newcoll/task/stall.c \
 	ompi/mca/common/newcoll/task/task.c \

@@ -64,7 +64,7 @@ void *memory_malloc(size_t bytes)
     return allocate(NULL, bytes, false);
 }
 
-void *memory_calloc(size_t bytes)
+__attribute__((noinline)) void *memory_calloc(size_t bytes)
 {
     void *memory = memory_malloc(bytes);
 

@@ -136,6 +136,15 @@ bool channel_is_wanted(const channel_t *channel);
  * that it has stashed, and does not ask for, are then throttled: see core/base/throttle.h. */
 bool channel_make_room(channel_t *channel);
 
+/* To sleep until a peer sends something, makes room or rings the doorbell: announce it, go on
+ * polling for a microsecond or two, and then sleep. A peer may miss the announcement while its own
+ * store is still on the way, and those polls then find that. Any thread may sleep. */
+uint32_t channel_announce_sleep(channel_t *channel);
+void channel_sleep(channel_t *channel, uint32_t announcement, uint64_t most_nanoseconds);
+
+/* For a thread that has done what another of this member may be waiting for. */
+void channel_wake_self(channel_t *channel);
+
 /* The rest is for messages of one chunk at most, as quickly as can be. */
 
 /* Sends the message whole, or else leaves it for channel_send and returns false. */

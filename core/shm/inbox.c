@@ -4,6 +4,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/numbers.h"
+#include "core/shm/sleep.h"
 
 /* A reader is crowded once its stash holds a writer's share of the first, or else the second. Each
  * piece counts a little extra, for its links and the allocator's. */
@@ -36,6 +37,7 @@ static inline void take_cell(peer_t *writer, uint32_t index)
     for (; writer->taken & 1; writer->taken >>= 1)
         writer->received++;
     atomic_store_explicit(&writer->ours->consumed, writer->received, memory_order_release);
+    wake_if_asleep(writer);
 }
 
 static size_t stash_share(const channel_t *channel)

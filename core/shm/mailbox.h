@@ -1,9 +1,9 @@
 /* What lies in an arena, and each member's private view of them all.
  *
- * Every word has one writer, but for `help` and `doorbell`. A writer fills a cell and then stores
- * its header, with a sequence number (release); the reader, done with the cell, its payload and all
- * earlier ones, stores that number in its ack (release). The writer looks at acks only when it runs
- * out of cells or ring.
+ * Every word has one writer, but for `help`, `doorbell` and `sleep`. A writer fills a cell and then
+ * stores its header, with a sequence number (release); the reader, done with the cell, its payload
+ * and all earlier ones, stores that number in its ack (release). The writer looks at acks only when
+ * it runs out of cells or ring.
  */
 #ifndef NEWCOLL_SHM_MAILBOX_H
 #define NEWCOLL_SHM_MAILBOX_H
@@ -74,7 +74,8 @@ typedef struct {
     bool single_copy;
     uint64_t pid_namespace; /* 0 if unknown */
     heap_t heap;
-    alignas(LINE) _Atomic bool doorbell; /* some peer has set its `stuck_at` */
+    alignas(LINE) _Atomic bool doorbell;  /* some peer has set its `stuck_at` */
+    alignas(LINE) _Atomic uint32_t sleep; /* see sleep.h */
     alignas(LINE) board_t board;
     ack_t acks[];
 } arena_t;
@@ -98,6 +99,7 @@ typedef struct {
     uint32_t announced; /* and before the first that no search has passed */
     uint64_t taken;     /* a bit for each cell from `received` on */
     ack_t *ours;
+    arena_t *arena;
     char *ring;
     bool ring_touched;
     queues_t stash;
@@ -114,7 +116,6 @@ typedef struct {
 
     atomic_bool refused; /* an offer of ours */
     atomic_bool helping; /* one of our transfers has `ours->help` */
-    arena_t *arena;
     mapping_t mapping;
     char *_Atomic mapped_heap;
     copy_tuner_t copy_tuner;

@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/numbers.h"
+#include "core/shm/sleep.h"
 
 /* A reader that is merely a little late should not have to copy its messages twice. */
 enum { PATIENCE_NS = 500000 };
@@ -51,6 +52,7 @@ void outbox_post(peer_t *reader, message_key_t key, label_t label, const void *p
     cell->key = key;
     atomic_store_explicit(&cell->header, (uint64_t)++reader->sent << 32 | label,
                           memory_order_release);
+    wake_if_asleep(reader);
 }
 
 void outbox_post_from_ring(channel_t *channel, peer_t *reader, message_key_t key, label_t label,
@@ -138,4 +140,5 @@ void outbox_ring_doorbell(peer_t *reader)
 {
     reader->ours->stuck_at = (uint64_t)reader->theirs->consumed + 1;
     reader->arena->doorbell = true;
+    wake_if_asleep(reader);
 }

@@ -1,11 +1,13 @@
 /* The on-node channel, with threads, or turns of one thread, standing for ranks. */
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/base/poller.h"
 #include "core/base/throttle.h"
 #include "core/shm/channel.h"
 #include "core/shm/mapping.h"
@@ -498,7 +500,7 @@ static bool finish(end_t *out, end_t *in, channel_t *channel, int members)
         if ((slept += nap) > PATIENCE_MICROSECONDS)
             return false;
         channel_make_room(channel);
-        usleep(nap);
+        channel_sleep(channel, channel_announce_sleep(channel), 1000 * (uint64_t)nap);
     }
     return out->state == TRANSFER_DONE && in->state == TRANSFER_DONE;
 }
@@ -602,6 +604,107 @@ TEST(threads_share_an_end)
     node_close(&node);
 }
 
+/* A sleep that is not ended outlasts the test's time limit. */
+static void sleep_until(channel_t *channel, bool (*is_done)(const node_t *, message_key_t),
+                        const node_t *node)
+{
+    const uint64_t hour = UINT64_C(3600000000000);
+
+    for (;;) {
+        uint32_t announcement = channel_announce_sleep(channel);
+
+        usleep(100);
+        if (is_done(node, 1))
+            return;
+        channel_sleep(channel, announcement, hour);
+    }
+}
+
+enum { SLEEPY_MESSAGES = 800 };
+
+static void *receive_sleepily(void *argument)
+{
+    const node_t *node = argument;
+
+    for (int i = 0; i < SLEEPY_MESSAGES; i++) {
+        if (i % 200 == 0)
+            usleep(20000);
+        if (!receive_byte(node, 1))
+            sleep_until(node->ends[1], receive_byte, node);
+    }
+    return NULL;
+}
+
+/* Each end pauses now and then, so that the other runs out of messages or of room. */
+TEST(a_message_wakes_its_reader_and_room_wakes_its_writer)
+{
+    node_t node = node_open(2, -1);
+    pthread_t reader;
+
+    assert_int_equal(pthread_create(&reader, NULL, receive_sleepily, &node), 0);
+    for (int i = 0; i < SLEEPY_MESSAGES; i++) {
+        if (i % 200 == 150)
+            usleep(20000);
+        if (!send_byte(&node, 1))
+            sleep_until(node.ends[0], send_byte, &node);
+    }
+    pthread_join(reader, NULL);
+    assert_false(receive_byte(&node, 1));
+    node_close(&node);
+}
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t done;
+    int jobs;
+    bool blocks_signals;
+} work = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, false};
+
+static bool has_work(void)
+{
+    pthread_mutex_lock(&work.lock);
+    bool any = work.jobs > 0;
+    pthread_mutex_unlock(&work.lock);
+    return any;
+}
+
+static poll_outcome_t do_work(void)
+{
+    sigset_t blocked;
+
+    if (!has_work())
+        return POLL_NOT_NEEDED;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    pthread_mutex_lock(&work.lock);
+    work.blocks_signals = sigismember(&blocked, SIGINT) && sigismember(&blocked, SIGALRM);
+    work.jobs--;
+    pthread_cond_signal(&work.done);
+    pthread_mutex_unlock(&work.lock);
+    return POLL_MOVED;
+}
+
+/* Every other job comes only once the poller has parked. */
+TEST(a_poller_does_all_its_work_and_parks_in_between)
+{
+    poller_t poller = {.poll = do_work, .has_work = has_work};
+
+    assert_int_equal(poller_start(&poller), 0);
+    for (int job = 0; job < 20; job++) {
+        while (job % 2 && !poller.parked)
+            usleep(100);
+        pthread_mutex_lock(&work.lock);
+        work.jobs++;
+        pthread_mutex_unlock(&work.lock);
+        poller_rouse(&poller);
+        pthread_mutex_lock(&work.lock);
+        while (work.jobs > 0)
+            pthread_cond_wait(&work.done, &work.lock);
+        pthread_mutex_unlock(&work.lock);
+    }
+    poller_stop(&poller);
+    assert_true(work.blocks_signals);
+}
+
 TEST(a_node_may_have_256_members)
 {
     node_t node = node_open(MOST_MEMBERS, 3);
@@ -653,9 +756,12 @@ int main(void)
         cmocka_unit_test(an_offer_from_a_mapped_heap_is_read_through_the_mapping),
         cmocka_unit_test(a_writer_runs_ahead_of_its_slowest_reader_by_a_bounded_amount),
         cmocka_unit_test(mixed_traffic_arrives_whole_and_in_order),
+        cmocka_unit_test(a_message_wakes_its_reader_and_room_wakes_its_writer),
+        cmocka_unit_test(a_poller_does_all_its_work_and_parks_in_between),
         cmocka_unit_test(a_node_may_have_256_members),
         cmocka_unit_test(a_mapping_admits_only_its_own_ticket_and_only_until_released),
     };
 
+    alarm(600);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

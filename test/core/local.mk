@@ -8,7 +8,8 @@ if !SANITIZERS
 TESTS += $(listed_standalone_tests)
 endif
 listed_standalone_tests = $(standalone_tests)
-EXTRA_DIST += test/core/explain.tap $(standalone_tests) test/core/fuzz_rules.c test/model/ring.pml
+EXTRA_DIST += test/core/explain.tap $(standalone_tests) test/core/fuzz_rules.c test/model/poller.pml \
+    test/model/ring.pml test/model/sleep.pml
 EXTRA_DIST += test/core/emulated_copy.c
 
 if HAVE_CMOCKA

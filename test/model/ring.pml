@@ -1,10 +1,15 @@
 /* The channel's protocol (core/shm), for spin: one writer with a ring of two blocks, and a mailbox to
- * each of two readers. Three calls of the writer run side by side, each with a key of its own.
+ * each of two readers. Each of the writer's three calls has a key of its own. Reader 0 wants all
+ * messages of one key before any of the other. Reader 1 may never come at all.
  *
- * Reader 0 wants all messages of one key before any of the other. Reader 1 may never come at all.
+ * The calls run side by side, and the doorbell and the throttle's patience, which take time, must
+ * not be needed. With -DROOT_AHEAD, reader 0 instead waits in another MPI call until the writer has
+ * sent all of the key that it wants later, and those two must see it through.
+ *
  * Over every interleaving, each reader must get its messages whole and in order, reader 0 must get
- * them all, and its stash must stay bounded. Memory is sequentially consistent here;
- * ThreadSanitizer checks the orderings of the real code. -DFAULT=... breaks the protocol.
+ * them all, and its stash must stay bounded unless the throttle has given up. Memory is sequentially
+ * consistent here; ThreadSanitizer checks the orderings of the real code. -DFAULT=... breaks the
+ * protocol.
  */
 #define PUBLISH_EARLY 1 /* the sequence number goes out before the payload */
 #define ACK_EARLY 2     /* the ack goes out before the payload is read */
@@ -12,6 +17,12 @@
 #define NEVER_CROWDED 4 /* the writer sends on however much the reader has stashed */
 #define NO_DOORBELL 5   /* a stuck writer does not say so */
 #define RING_ONLY 6     /* a writer waits for a ring that another reader holds */
+#define NO_CLEARING 7   /* a search leaves the cells of other keys in its way */
+#define NEVER_GOES_ON 8 /* the throttle stops a writer for good */
+
+#ifndef ROOT_AHEAD
+#define ROOT_AHEAD 0
+#endif
 
 #define CELLS 2
 #define BLOCKS 2
@@ -23,12 +34,12 @@
 #define COUNT(key) (key == LATER -> MOST_STASHED + 1 : 2)
 #define TAG(key, n) (16 * key + n + 1)
 
-mtype = { INLINE, RING, ASK };
+mtype = { INLINE, RING };
 typedef Cell { byte sequence, key, content; mtype kind } /* the content is a tag, or a block */
 
 Cell cells[2 * CELLS];
 byte ring[BLOCKS], sent[2], consumed[2], held_until[2 * BLOCKS], stuck_at;
-bool writing, crowded, answered[2];
+bool writing, unwelcome[3], went_on, all_sent;
 
 #define CELL(reader, count) cells[reader * CELLS + (count) % CELLS]
 #define FULL(reader) (sent[reader] - consumed[reader] == CELLS)
@@ -36,8 +47,8 @@ bool writing, crowded, answered[2];
 #define HOLDS_ANY(reader) (HOLDS(reader, 0) || HOLDS(reader, 1))
 #define FREE(block) (!HOLDS(0, block) && (FAULT == ONE_ACK || !HOLDS(1, block)))
 #define RING_FULL (!FREE(0) && !FREE(1))
-#define MUST_ASK (reader == 0 && crowded && !listening && FAULT != NEVER_CROWDED)
-#define MAY_POST (!writing && !FULL(reader))
+#define THROTTLED (unwelcome[key] && !allowed && FAULT != NEVER_CROWDED)
+#define MAY_POST (n < COUNT(key) && !writing && !FULL(reader) && !THROTTLED)
 
 inline post(what, with) {
     d_step {
@@ -58,27 +69,30 @@ inline send_in_ring(block) {
     ring[block] = TAG(key, n);
     post(RING, block);
 #endif
-    d_step { writing = false; n++; listening = false }
+    d_step { writing = false; n++; allowed = false }
 }
 
 /* The real writer returns to its caller and polls; this one sleeps until a poll would help. */
 proctype call(byte key, reader) {
     byte n;
-    bool listening;
+    bool allowed;
 
+    key != FIRST || all_sent || !ROOT_AHEAD;
 end:
     do
-    :: n == COUNT(key) -> break
-    :: atomic { n < COUNT(key) && MAY_POST && MUST_ASK -> post(ASK, 0) }
-        atomic { answered[key] -> answered[key] = false; listening = true }
-    :: atomic { n < COUNT(key) && MAY_POST && !MUST_ASK && FREE(0) -> writing = true }
+    :: n == COUNT(key) -> all_sent = all_sent || key == LATER; break
+    :: atomic { MAY_POST && FREE(0) -> writing = true }
         send_in_ring(0)
-    :: atomic { n < COUNT(key) && MAY_POST && !MUST_ASK && !FREE(0) && FREE(1) -> writing = true }
+    :: atomic { MAY_POST && !FREE(0) && FREE(1) -> writing = true }
         send_in_ring(1)
-    :: atomic { n < COUNT(key) && MAY_POST && !MUST_ASK && RING_FULL && !HOLDS_ANY(reader) &&
-                FAULT != RING_ONLY -> post(INLINE, TAG(key, n)); n++; listening = false }
-    :: atomic { n < COUNT(key) && reader == 0 && (FULL(0) || (RING_FULL && HOLDS_ANY(0))) &&
-                stuck_at != consumed[0] + 1 && FAULT != NO_DOORBELL -> stuck_at = consumed[0] + 1 }
+    :: atomic { MAY_POST && RING_FULL && !HOLDS_ANY(reader) && FAULT != RING_ONLY ->
+                post(INLINE, TAG(key, n)); n++; allowed = false }
+    :: atomic { ROOT_AHEAD && n < COUNT(key) && reader == 0 && !THROTTLED &&
+                (FULL(0) || (RING_FULL && HOLDS_ANY(0))) && stuck_at != consumed[0] + 1 &&
+                FAULT != NO_DOORBELL -> stuck_at = consumed[0] + 1 }
+    /* `timeout` holds when nothing else can happen, which stands for the throttle's patience. */
+    :: atomic { ROOT_AHEAD && n < COUNT(key) && THROTTLED && timeout && FAULT != NEVER_GOES_ON ->
+                allowed = true; went_on = true }
     od
 }
 
@@ -124,15 +138,11 @@ inline take(index) {
 }
 
 inline use() {
-    d_step {
-        if
-        :: kind == ASK -> answered[key] = true
-        :: else -> assert(content == TAG(key, n)); n++
-        fi;
-        kind = 0;
-        content = 0
-    }
+    d_step { assert(content == TAG(key, n)); n++; kind = 0; content = 0 }
 }
+
+#define STASHED (len(stash[0]) + len(stash[1]))
+#define SEARCHES (n < COUNT(key) && (all_sent || !ROOT_AHEAD))
 
 active proctype keen_reader() {
     chan stash[2] = [MOST_STASHED + 1] of { mtype, byte };
@@ -143,20 +153,23 @@ active proctype keen_reader() {
     :: n == COUNT(key) && key == LATER -> break
     :: d_step { n == COUNT(key) && key == FIRST -> key = LATER; n = 0 }
     :: atomic {
-            n < COUNT(key) && len(stash[key]) > 0 -> stash[key] ? kind, content;
-            crowded = crowded && len(stash[0]) + len(stash[1]) > 0
+            SEARCHES && len(stash[key]) > 0 -> stash[key] ? kind, content;
+            unwelcome[0] = unwelcome[0] && STASHED > 0;
+            unwelcome[1] = unwelcome[1] && STASHED > 0
         }
         use()
-    :: n < COUNT(key) && len(stash[key]) == 0 && WANTED(0) -> take(0); use()
-    :: n < COUNT(key) && len(stash[key]) == 0 && !WANTED(0) && WANTED(1) -> take(1); use()
+    :: SEARCHES && len(stash[key]) == 0 && WANTED(0) -> take(0); use()
+    :: SEARCHES && len(stash[key]) == 0 && !WANTED(0) && WANTED(1) -> take(1); use()
+    :: atomic { SEARCHES && len(stash[key]) == 0 && unwelcome[key] -> unwelcome[key] = false }
     :: atomic {
-            stuck_at == consumed[0] + 1 && WAITING(0) -> its_key = AT(0).key;
-            crowded = crowded || len(stash[0]) + len(stash[1]) >= CROWD
+            WAITING(0) && (stuck_at == consumed[0] + 1 ||
+                           (SEARCHES && !WANTED(0) && FAULT != NO_CLEARING)) -> its_key = AT(0).key;
+            unwelcome[its_key] = unwelcome[its_key] || STASHED >= CROWD
         }
         take(0);
         atomic {
             stash[its_key] ! kind, content;
-            assert(len(stash[its_key]) <= MOST_STASHED);
+            assert(len(stash[its_key]) <= MOST_STASHED || went_on);
             kind = 0;
             content = 0;
             its_key = 0

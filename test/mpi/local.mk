@@ -5,6 +5,7 @@ mpi_tests = \
 	test/mpi/limits.tap \
 	test/mpi/neighbours.tap \
 	test/mpi/nested.tap \
+	test/mpi/overlap.tap \
 	test/mpi/random.tap \
 	test/mpi/reductions.tap \
 	test/mpi/semantics.tap \
@@ -22,7 +23,8 @@ check-quick:
 
 ## The tests that reach most of newcoll's own code, for a second pass under sanitizers.
 engine_tests = $(core_tests) test/mpi/cluster.tap test/mpi/faults.tap test/mpi/nested.tap \
-    test/mpi/random.tap test/mpi/reductions.tap test/mpi/semantics.tap $(shmem_engine_tests) \
+    test/mpi/overlap.tap test/mpi/random.tap test/mpi/reductions.tap \
+    test/mpi/semantics.tap $(shmem_engine_tests) \
     test/core/explain.tap test/tools/bench.tap test/tools/tune.tap
 .PHONY: check-engine
 check-engine:
@@ -78,7 +80,7 @@ test_mpi_directed_SOURCES = \
 	test/mpi/cases/tags.c \
 	test/mpi/cases/types.c
 test_mpi_directed_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
-test_mpi_directed_LDADD = $(mpi_test_libraries) $(OMPI_LIBS) -lpthread
+test_mpi_directed_LDADD = $(mpi_test_libraries) $(OMPI_LIBS) -lpthread -lm
 
 check_PROGRAMS += test/mpi/random
 test_mpi_random_CPPFLAGS = $(mpi_test_cppflags)

@@ -4,8 +4,11 @@
 #include "test/mpi/cases/cases.h"
 #include "tools/util/footprint.h"
 
+#include <fenv.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { ABSENT = 2, AHEAD = 8, PENDING = 300 };
@@ -274,4 +277,124 @@ CASE(overlap, calls_pending_on_hundreds_of_communicators_block_nothing)
     work_beside(trials, PENDING);
     for (int i = 0; i < PENDING; i++)
         MPI_Comm_free(&testbeds[i].comm);
+}
+
+/* With the progress thread. Each rank in turn stays outside MPI until the others have finished. */
+static void finish_without_each_rank(void)
+{
+    for (int i = NONBLOCKING * OPERATIONS; i < TABLE; i++) {
+        trial_t trial = prepare(&world, table_recipe(i, TYPES_BYTES, i % 2 ? 100 : 700 * KIB));
+        int absent = i % world.size;
+
+        start(&trial);
+        if (world.rank != absent)
+            finish(&trial);
+        hand_over_from_all(absent);
+        if (world.rank == absent)
+            finish(&trial);
+        trial_free(&trial);
+    }
+}
+
+CASE(background, calls_advance_outside_mpi)
+{
+    int level;
+
+    MPI_Query_thread(&level);
+    EXPECT(level == MPI_THREAD_SINGLE);
+    finish_without_each_rank();
+}
+
+CASE(threads, calls_advance_outside_mpi_by_default)
+{
+    finish_without_each_rank();
+}
+
+static pthread_t program_thread;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI's type */
+static void add_on_program_thread(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    (void)type;
+    EXPECT(pthread_equal(pthread_self(), program_thread));
+    for (int i = 0; i < *count; i++)
+        ((double *)inout)[i] += ((const double *)in)[i];
+}
+
+/* Rank 0 stays away until the others' operands have come, and a later call has ended. */
+static double sum_while_away(MPI_Op op)
+{
+    double own = world.rank == 0 ? 1 : 0x1p-60, sum = 0;
+    MPI_Request requests[2];
+
+    if (world.rank != 0)
+        hand_over(0, world.rank);
+    MPI_Ireduce(&own, &sum, 1, MPI_DOUBLE, op, 0, MPI_COMM_WORLD, &requests[0]);
+    MPI_Ibarrier(MPI_COMM_WORLD, &requests[1]);
+    for (int rank = 1; world.rank == 0 && rank < world.size; rank++)
+        hand_over(0, rank);
+    if (world.rank != 0)
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    hand_over_from_all(0);
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    return sum;
+}
+
+CASE(background, the_thread_rounds_as_the_program_does_and_runs_none_of_its_functions)
+{
+    MPI_Op op;
+
+    program_thread = pthread_self();
+    MPI_Op_create(add_on_program_thread, true, &op);
+    EXPECT(sum_while_away(op) == (world.rank == 0));
+    MPI_Op_free(&op);
+    fesetround(FE_UPWARD);
+
+    double sum = sum_while_away(MPI_SUM);
+    fesetround(FE_TONEAREST);
+    EXPECT(world.rank != 0 || sum > 1);
+}
+
+CASE(background, a_process_may_fork_while_a_call_is_under_way)
+{
+    trial_t trial =
+        prepare(&world, (recipe_t){.operation = OP_ALLTOALL, .form = NONBLOCKING, .bytes = MIB});
+    int status;
+
+    start(&trial);
+
+    pid_t child = fork();
+    if (child == 0)
+        _exit(7);
+    EXPECT(waitpid(child, &status, 0) == child && WEXITSTATUS(status) == 7);
+    retire(&trial);
+}
+
+static bool is_asleep(pid_t process)
+{
+    char path[40], line[400];
+
+    snprintf(path, sizeof path, "/proc/%d/stat", (int)process);
+
+    FILE *file = fopen(path, "r");
+    EXPECT(file && fgets(line, sizeof line, file));
+    fclose(file);
+    return strstr(line, ") S ") != NULL;
+}
+
+/* For 2 ranks. Rank 0 comes only once it has seen the other sleep many times. */
+CASE(sleep, a_rank_that_waits_long_sleeps_and_is_woken)
+{
+    int other = getpid();
+
+    MPI_Bcast(&other, 1, MPI_INT, 1, MPI_COMM_WORLD);
+    for (form_t form = 0; form < FORM_COUNT; form++) {
+        trial_t trial =
+            prepare(&world, (recipe_t){.operation = OP_ALLGATHER, .form = form, .bytes = 8});
+
+        for (int seen = 0; world.rank == 0 && seen < 50; usleep(1000))
+            seen += is_asleep(other);
+        start(&trial);
+        retire(&trial);
+    }
 }

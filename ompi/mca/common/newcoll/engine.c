@@ -11,6 +11,7 @@
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 #include "ompi/mca/common/newcoll/task/execution.h"
 #include "ompi/mca/common/newcoll/task/progress.h"
+#include "ompi/mca/common/newcoll/task/progress_thread.h"
 #include "ompi/mca/common/newcoll/task/request.h"
 #include "ompi/mca/common/newcoll/team/detached.h"
 #include "ompi/mca/common/newcoll/team/override.h"
@@ -46,6 +47,7 @@ void newcoll_open(void)
     memory_keep_reserve();
     settings_read();
     verbose_open((int)settings.verbose);
+    progress_thread_prepare();
     predefined_prepare();
     counters.watchers += settings.report != REPORT_NONE;
 }

@@ -56,7 +56,7 @@ static void hold_all(const arguments_t *arguments, bool hold)
     op_hold(arguments->reducer.op, hold);
 }
 
-bool arguments_keep(arguments_t *arguments, kept_t *kept)
+__attribute__((noinline)) bool arguments_keep(arguments_t *arguments, kept_t *kept)
 {
     size_t inputs = (size_t)arguments->blocks[SPACE_INPUT];
     size_t outputs = (size_t)arguments->blocks[SPACE_OUTPUT];
@@ -80,7 +80,7 @@ bool arguments_keep(arguments_t *arguments, kept_t *kept)
     return true;
 }
 
-void arguments_release(const arguments_t *arguments)
+__attribute__((noinline)) void arguments_release(const arguments_t *arguments)
 {
     hold_all(arguments, false);
 }

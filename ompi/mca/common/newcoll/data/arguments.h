@@ -10,6 +10,7 @@
 
 typedef struct {
     const newcoll_call_t *user;
+    operation_t operation;
     int root; /* as a plan has it */
     bool in_place;
     int blocks[SPACE_OUTPUT + 1]; /* in the send and receive buffers; 0 if MPI says to ignore one */
@@ -32,7 +33,8 @@ static inline int arguments_read(arguments_t *arguments, const newcoll_call_t *u
     ranks.in_place = own == MPI_IN_PLACE && row->in_place != IN_PLACE_NEVER && !ranks.remote_size;
 
     int gives = call_blocks(&ranks, SPACE_INPUT), gets = call_blocks(&ranks, SPACE_OUTPUT);
-    *arguments = (arguments_t){user, ranks.root, ranks.in_place, {gives, gets}, {0}};
+    *arguments =
+        (arguments_t){user, user->operation, ranks.root, ranks.in_place, {gives, gets}, {0}};
     if (call_gives_from_output(&ranks)) {
         arguments->blocks[SPACE_INPUT] = 0;
         arguments->blocks[SPACE_OUTPUT] = max_int(gives, gets);

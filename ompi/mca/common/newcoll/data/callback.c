@@ -150,8 +150,8 @@ static bool apply_with_room(const reducer_t *reducer, const char *left, const ch
     return true;
 }
 
-bool callback_apply(const reducer_t *reducer, const char *left, const char *right, char *target,
-                    size_t bytes)
+__attribute__((noinline)) bool callback_apply(const reducer_t *reducer, const char *left,
+                                              const char *right, char *target, size_t bytes)
 {
     ompi_datatype_t *type = reducer->type;
     _Alignas(max_align_t) char saved[SHORT_BYTES];

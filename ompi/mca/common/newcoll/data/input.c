@@ -1,17 +1,10 @@
 #include "ompi/mca/common/newcoll/data/input.h"
 
-#include "core/base/copy.h"
-
-void input_pack_dense(const arguments_t *arguments, space_t space, char *packed, size_t bytes)
+__attribute__((noinline)) void input_pack_dense(const arguments_t *arguments, space_t space,
+                                                char *packed)
 {
     const newcoll_buffer_t *buffer = arguments_buffer(arguments, space);
 
-    if (!buffer_has_places(buffer)) {
-        copy_small(packed,
-                   elements_first_byte((elements_t){(uintptr_t)buffer->base, buffer->type, 0}),
-                   bytes);
-        return;
-    }
     for (int i = 0; i < arguments->blocks[space]; i++) {
         elements_t block = buffer_block(buffer, i);
 

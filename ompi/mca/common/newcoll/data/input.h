@@ -20,8 +20,8 @@ static inline space_t input_space(const arguments_t *arguments, int rank, bool i
     return arguments->user->operation == OP_BCAST && is_root ? SPACE_OUTPUT : SPACE_INPUT;
 }
 
-/* For a buffer of a dense type in host memory, which needs no view. */
-void input_pack_dense(const arguments_t *arguments, space_t space, char *packed, size_t bytes);
+/* For a buffer with places, of a dense type in host memory, which needs no view. */
+void input_pack_dense(const arguments_t *arguments, space_t space, char *packed);
 
 /* Addresses from `first` up to `end`. */
 typedef struct {

@@ -50,7 +50,7 @@ static char *allocate(size_t bytes)
     return memory_aligned(bytes);
 }
 
-char *pool_take(size_t bytes)
+__attribute__((noinline)) char *pool_take(size_t bytes)
 {
     int bits = bits_of(bytes);
 
@@ -62,7 +62,7 @@ char *pool_take(size_t bytes)
     return buffer ? buffer : allocate((size_t)1 << bits);
 }
 
-void pool_give(char *memory, size_t bytes)
+__attribute__((noinline)) void pool_give(char *memory, size_t bytes)
 {
     int bits = bits_of(bytes);
     idle_t *buffer = (void *)memory;

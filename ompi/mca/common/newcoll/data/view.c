@@ -126,7 +126,7 @@ char *view_address(const view_t *view, size_t offset, size_t bytes)
                : NULL;
 }
 
-void view_copy(view_t *view, size_t offset, packing_t *packing)
+__attribute__((noinline)) void view_copy(view_t *view, size_t offset, packing_t *packing)
 {
     bool tables = buffer_has_places(view->buffer);
 

@@ -250,7 +250,7 @@ static bool advance_phase(message_t *message, turn_t turn)
     return false;
 }
 
-progress_t message_advance(message_t *message, turn_t turn)
+__attribute__((noinline)) progress_t message_advance(message_t *message, turn_t turn)
 {
     progress_t progress = PROGRESS_NONE;
 

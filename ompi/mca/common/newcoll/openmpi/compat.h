@@ -66,7 +66,8 @@ static inline bool compat_read_key(const opal_process_name_t *name, const char *
 
     OPAL_PMIX_CONVERT_NAME(&rank, name);
     PMIX_INFO_LOAD(&option, waits ? PMIX_GET_REFRESH_CACHE : PMIX_IMMEDIATE, NULL, PMIX_BOOL);
-    if ((waits && compat_has_fenced()) || PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS) {
+    if ((waits && compat_has_fenced()) ||
+        PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS) {
         PMIX_INFO_LOAD(&option, PMIX_TIMEOUT, &seconds, PMIX_INT);
         if (!waits || PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS)
             return false;

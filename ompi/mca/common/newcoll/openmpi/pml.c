@@ -1,9 +1,13 @@
 #include "ompi/mca/common/newcoll/openmpi/pml.h"
 
+#include "ompi/mca/common/newcoll/openmpi/process.h"
+
 static int class_of(int error, ompi_request_t **request)
 {
-    if (error == OMPI_SUCCESS)
+    if (error == OMPI_SUCCESS) {
+        process_count_references(*request != &ompi_request_empty);
         return MPI_SUCCESS;
+    }
     *request = &ompi_request_empty;
     return ompi_errcode_get_mpi_code(error);
 }
@@ -25,14 +29,21 @@ int pml_receive(envelope_t envelope, elements_t room, ompi_request_t **request)
                     request);
 }
 
+static void free_request(ompi_request_t **request)
+{
+    if (*request == &ompi_request_empty)
+        return;
+    process_count_references(-1);
+    ompi_request_free(request);
+}
+
 /* The PML completes a send that is freed while under way, as for MPI_Request_free. */
 int pml_send_empty(envelope_t envelope)
 {
     ompi_request_t *request;
     int error = pml_send(envelope, bytes_at(NULL, 0), SEND_STANDARD, &request);
 
-    if (request != &ompi_request_empty)
-        ompi_request_free(&request);
+    free_request(&request);
     return error;
 }
 
@@ -43,7 +54,6 @@ int pml_finish(ompi_request_t **request, size_t *received)
     int error = (*request)->req_status.MPI_ERROR;
     if (received)
         *received = (*request)->req_status._ucount;
-    if (*request != &ompi_request_empty)
-        ompi_request_free(request);
+    free_request(request);
     return error == MPI_SUCCESS ? error : ompi_errcode_get_mpi_code(error);
 }

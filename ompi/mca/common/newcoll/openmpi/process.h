@@ -4,20 +4,27 @@
 
 #include "ompi/mca/common/newcoll/openmpi/compat.h"
 
-#include "ompi/win/win.h"
-
-/* Open MPI sets this when the node has more ranks than cores. opal_progress then yields whenever
- * it finds nothing to do. */
+/* Open MPI sets this when the node has more ranks than cores, or mpi_yield_when_idle says so.
+ * opal_progress then yields whenever it finds nothing to do. */
 static inline bool cores_are_shared(void)
 {
     return opal_progress_yield_when_idle;
 }
 
-/* Whether other ranks' one-sided calls may be waiting for this one's progress. The table's first
- * entry is MPI_WIN_NULL. */
-static inline bool process_has_windows(void)
-{
-    return ompi_mpi_windows.size - ompi_mpi_windows.number_free > 1;
-}
+/* Whether other ranks' one-sided calls may be waiting for this one's progress. */
+bool process_has_windows(void);
+
+/* Whether OpenSHMEM has started, so that the same holds for their puts. */
+bool process_has_symmetric_heap(void);
+
+/* Whether the program has sends or receives under way, as far as the PML shows that. This looks at
+ * every communicator. */
+bool process_has_messages_pending(void);
+
+/* The engine counts the references to communicators that it holds, or that its messages do. */
+void process_count_references(int change);
+
+/* opal_progress. Returns whether that found anything to do, as far as Open MPI says. */
+bool process_progress(void);
 
 #endif

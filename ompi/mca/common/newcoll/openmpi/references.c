@@ -1,5 +1,7 @@
 #include "ompi/mca/common/newcoll/openmpi/references.h"
 
+#include "ompi/mca/common/newcoll/openmpi/process.h"
+
 /* Up to Open MPI 5, MPI_Comm_free releases a communicator that has this flag until it is gone,
  * whoever else holds it, so the first request takes the flag's reference over. The
  * sub-communicators of coll/han can have the flag too, and need it in MPI_Finalize; no request
@@ -18,6 +20,7 @@ static bool takes_over_reference(ompi_communicator_t *inter)
 
 references_t references_take(ompi_communicator_t *comm)
 {
+    process_count_references(OMPI_COMM_IS_INTER(comm) ? 2 : 1);
     if (!OMPI_COMM_IS_INTER(comm)) {
         OBJ_RETAIN(comm);
         return (references_t){comm, NULL};
@@ -31,6 +34,7 @@ references_t references_take(ompi_communicator_t *comm)
 
 void references_release(references_t references)
 {
+    process_count_references(references.local ? -2 : -1);
     OBJ_RELEASE(references.comm);
     if (references.local)
         OBJ_RELEASE(references.local);

@@ -84,7 +84,7 @@ static const struct {
 static struct {
     char *numbers[COUNT_OF(numbers)];
     char *parts[KIND_COUNT][PART_COUNT];
-    char *rules_file, *operations, *device;
+    char *rules_file, *operations, *device, *progress_thread;
 } texts;
 
 static name_t part_name(kind_t kind, part_t part)
@@ -162,6 +162,10 @@ void settings_register(void)
     add("device",
         "auto: stand aside in a job that uses device memory; stage: serve it through the host",
         OPAL_INFO_LVL_3, &texts.device, "auto");
+    add("progress_thread",
+        "1: nonblocking calls advance outside MPI; 0: never; auto: where the program has "
+        "MPI_THREAD_MULTIPLE",
+        OPAL_INFO_LVL_3, &texts.progress_thread, "auto");
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         add(numbers[i].name, numbers[i].help, numbers[i].level, &texts.numbers[i],
             quantity_format(numbers[i].initial).text);
@@ -179,15 +183,26 @@ __attribute__((format(printf, 1, 2))) static void complain(const char *format, .
     va_end(arguments);
 }
 
-static size_t read_number(const char *name, const char *text, size_t least, size_t most)
+static bool read_switch(const char *text, size_t *value)
 {
     static const char *const switches[] = {"false", "true", "no", "yes", "off", "on"};
+
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        if (strcasecmp(text, switches[i]) == 0) {
+            *value = i % 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t read_number(const char *name, const char *text, size_t least, size_t most)
+{
     size_t value;
 
     text = text ? text : "";
-    for (size_t i = 0; most <= 2 && i < COUNT_OF(switches); i++)
-        if (strcasecmp(text, switches[i]) == 0)
-            return i % 2;
+    if (most <= 2 && read_switch(text, &value))
+        return value;
     if (quantity_parse(text, &value) && value >= least && value <= most)
         return value;
     complain("coll_newcoll_%s is \"%.100s\"; valid values are %s to %s", name, text,
@@ -277,6 +292,21 @@ static void read_device(void)
         complain("coll_newcoll_device is \"%.100s\"; valid values are auto, stage", texts.device);
 }
 
+static void read_progress_thread(void)
+{
+    size_t on;
+
+    settings.progress_thread = PROGRESS_THREAD_AUTO;
+    if (!is_forced(texts.progress_thread))
+        return;
+    if (read_switch(texts.progress_thread, &on) ||
+        (quantity_parse(texts.progress_thread, &on) && on <= 1))
+        settings.progress_thread = on ? PROGRESS_THREAD_ALWAYS : PROGRESS_THREAD_NEVER;
+    else
+        complain("coll_newcoll_progress_thread is \"%.100s\"; valid values are auto, 0, 1",
+                 texts.progress_thread);
+}
+
 static bool is_given(const char *name)
 {
     mca_base_var_source_t source = MCA_BASE_VAR_SOURCE_DEFAULT;
@@ -297,6 +327,7 @@ void settings_read(void)
     read_rules();
     read_operations();
     read_device();
+    read_progress_thread();
     settings.link_is_given = is_given("latency") || is_given("bandwidth");
     if (compat_single_copy_is_off())
         settings.single_copy = 0;

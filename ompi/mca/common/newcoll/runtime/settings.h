@@ -8,6 +8,12 @@ enum { REPORT_NONE, REPORT_FIRST_RANK, REPORT_EVERY_RANK };
 
 enum { SINGLE_COPY_NEVER, SINGLE_COPY_IF_FASTER, SINGLE_COPY_ALWAYS };
 
+typedef enum {
+    PROGRESS_THREAD_NEVER,
+    PROGRESS_THREAD_ALWAYS,
+    PROGRESS_THREAD_AUTO
+} progress_thread_t;
+
 typedef struct {
     policy_t policy;
     rules_t user_rules, builtin_rules;
@@ -15,6 +21,7 @@ typedef struct {
     size_t shm_limit, shm_ring_size, shm_chunk_size;
     size_t single_copy_min, streaming_min;
     size_t stall_seconds;
+    progress_thread_t progress_thread;
     bool left_out[OP_COUNT], stages_device_memory;
     bool link_is_given; /* the user has set its latency or bandwidth */
     char fault[768];    /* the first bad setting; empty if there is none */

@@ -209,7 +209,7 @@ static int end_outcomes(execution_t *execution)
 const stage_t stage_descriptions = {begin_descriptions, end_descriptions};
 const stage_t stage_outcomes = {begin_outcomes, end_outcomes};
 
-uint64_t check_digest_input(execution_t *execution)
+__attribute__((noinline)) uint64_t check_digest_input(execution_t *execution)
 {
     const call_t *call = &execution->call;
     view_t *view =
@@ -225,7 +225,7 @@ uint64_t check_digest_input(execution_t *execution)
     return digest;
 }
 
-void check_input_is_unchanged(execution_t *execution, uint64_t digest)
+__attribute__((noinline)) void check_input_is_unchanged(execution_t *execution, uint64_t digest)
 {
     static atomic_bool said[KIND_COUNT];
     kind_t kind = call_kind(&execution->call);

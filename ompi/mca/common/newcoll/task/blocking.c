@@ -5,9 +5,11 @@
 static int run(team_t *team, const newcoll_call_t *call, bool *finds_link)
 {
     task_t task;
-    int error = task_read(&task, team, call, team ? team->blocking_form : FORM_BLOCKING);
+    int error =
+        task_open(&task, team, call,
+                  team && team->blocking_form == FORM_SHMEM ? FORM_SHMEM : FORM_BLOCKING, NULL);
 
-    if (error || (error = task_open(&task)))
+    if (error)
         return error;
     task_start(&task, &team->blocking);
     error = task_wait(&task);
@@ -28,6 +30,7 @@ static __attribute__((noinline)) int find_link(team_t *team)
     return error ? team_fall_out_of_step(team, error) : link_speed_adopt(team, speed);
 }
 
+/* The path of a small call is one function. What lies off it is marked noinline. */
 __attribute__((flatten)) int newcoll_run(team_t *team, const newcoll_call_t *call)
 {
     bool finds_link = false;

@@ -36,9 +36,9 @@ static link_facts_t link_facts(const team_t *team)
 
 static void note_spans(entry_t *entry, const view_t *views, char *const *origins)
 {
-    if (entry->early_bytes || !views_may_overlap(&views[SPACE_INPUT], &views[SPACE_OUTPUT]))
-        return;
-    for (space_t space = SPACE_INPUT; space <= SPACE_OUTPUT; space++) {
+    entry->may_overlap =
+        !entry->early_bytes && views_may_overlap(&views[SPACE_INPUT], &views[SPACE_OUTPUT]);
+    for (space_t space = SPACE_INPUT; entry->may_overlap && space <= SPACE_OUTPUT; space++) {
         bounds_t bounds = view_bounds(&views[space]);
 
         entry->spans[space] = (span_t){(ptrdiff_t)(bounds.first - (uintptr_t)origins[space]),
@@ -76,6 +76,8 @@ static entry_t *with_moves(execution_t *execution, const cache_key_t *key, char 
     }
     entry->lowered = room;
     entry->early_bytes = early ? view_bytes(&views[read]) : 0;
+    entry->early_space = read;
+    entry->early_is_packed = views[read].flat == origins[read];
     note_spans(entry, views, origins);
     return entry;
 }

@@ -40,7 +40,7 @@ static void destroy(execution_t *execution)
     free(execution);
 }
 
-void execution_close(execution_t *execution)
+__attribute__((noinline)) void execution_close(execution_t *execution)
 {
     OPAL_THREAD_LOCK(&idle.lock);
     bool kept =
@@ -168,7 +168,7 @@ static int end_stage(execution_t *execution)
     return preludes[execution->stage]->end(execution);
 }
 
-progress_t execution_advance(execution_t *execution)
+__attribute__((noinline)) progress_t execution_advance(execution_t *execution)
 {
     for (bool moved = false; execution->stage != execution->end && !execution->error;
          execution->stage++, moved = true) {

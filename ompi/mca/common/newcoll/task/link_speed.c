@@ -28,7 +28,7 @@ bool link_speed_heeds(const team_t *team, const call_t *call)
     return call_row(call)->partners == PARTNERS_ALL && !operation_has_root(call->operation);
 }
 
-bool link_speed_is_due(team_t *team, const call_t *call)
+__attribute__((noinline)) bool link_speed_is_due(team_t *team, const call_t *call)
 {
     return link_speed_heeds(team, call) &&
            (kind_is_sized(call_kind(call)) || ++team->unsized_calls == UNSIZED_CALLS);

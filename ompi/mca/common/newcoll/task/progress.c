@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "ompi/mca/common/newcoll/openmpi/process.h"
+
 /* In one pass, so many polls of active and of dormant jobs may come to nothing. */
 enum { ACTIVE_POLLS = 32, DORMANT_POLLS = 16, POLLS_BEFORE_DORMANT = 64 };
 
@@ -15,7 +17,22 @@ static struct {
     queues_t lanes;
     job_list_t lists[JOB_RUNNING];
     atomic_bool registered;
+    atomic_uint passes, moves; /* threads may lose a count, as long as they change */
+    atomic_int on_pml;         /* written under the lock: the listed jobs that wait for the PML */
 } jobs = {.lock = OPAL_MUTEX_STATIC_INIT};
+
+/* Only with threads, since a library's thread-local storage costs a call. */
+static _Thread_local bool is_progress_thread;
+
+static bool in_background(void)
+{
+    return opal_using_threads() && is_progress_thread;
+}
+
+#define COUNT(counter, change)                                                                     \
+    atomic_store_explicit(&(counter),                                                              \
+                          atomic_load_explicit(&(counter), memory_order_relaxed) + (change),       \
+                          memory_order_relaxed)
 
 static int count_of(job_state_t state)
 {
@@ -32,7 +49,8 @@ static void enlist(job_t *job, job_state_t state)
     job->next = NULL;
     *(list->last ? &list->last->next : &list->first) = job;
     list->last = job;
-    atomic_store_explicit(&list->count, count_of(state) + 1, memory_order_relaxed);
+    COUNT(list->count, 1);
+    COUNT(jobs.on_pml, job->on_pml);
 }
 
 static void delist(job_t *job)
@@ -41,7 +59,8 @@ static void delist(job_t *job)
 
     *(job->previous ? &job->previous->next : &list->first) = job->next;
     *(job->next ? &job->next->previous : &list->last) = job->previous;
-    atomic_store_explicit(&list->count, count_of(job->state) - 1, memory_order_relaxed);
+    COUNT(list->count, -1);
+    COUNT(jobs.on_pml, -job->on_pml);
     job->state = JOB_RUNNING;
 }
 
@@ -59,29 +78,58 @@ static job_t *take_first(job_state_t state)
 
 static void park(job_t *job, bool moved)
 {
+    job->on_pml = task_waits_for_pml(job->task);
     job->idle_polls = moved ? 0 : job->idle_polls + (job->idle_polls < POLLS_BEFORE_DORMANT);
     OPAL_THREAD_LOCK(&jobs.lock);
     enlist(job, job->idle_polls < POLLS_BEFORE_DORMANT ? JOB_ACTIVE : JOB_DORMANT);
     OPAL_THREAD_UNLOCK(&jobs.lock);
 }
 
+/* A reduction's bits must not depend on which thread happens to run it. */
+static __attribute__((noinline, flatten)) progress_t advance(job_t *job)
+{
+    const reducer_t *reducer = &job->task->arguments.reducer;
+
+    if (reducer->op && in_background()) {
+        if (!reducer->kernel)
+            return PROGRESS_NONE;
+        fesetmode(&job->mode);
+    }
+    return task_advance(job->task);
+}
+
+/* Returns the next job of its lane. */
+static job_t *end_job(job_t *job)
+{
+    bool completes = !in_background();
+
+    job->on_pml = false;
+    OPAL_THREAD_LOCK(&jobs.lock);
+    job_t *next = (job_t *)queues_remove(&jobs.lanes, &job->in_lane);
+    if (!completes)
+        enlist(job, JOB_DONE);
+    OPAL_THREAD_UNLOCK(&jobs.lock);
+    if (completes)
+        job->complete(job);
+    else if (node.channel)
+        channel_wake_self(node.channel);
+    return next;
+}
+
 /* Runs the first job of a lane, and those behind it as each is done. Returns whether any moved. */
-static bool work_on(job_t *job)
+static __attribute__((noinline)) bool work_on(job_t *job)
 {
     bool moved = false;
 
     for (job_t *next; job; job = next, moved = true) {
-        progress_t progress = task_advance(job->task);
+        progress_t progress = advance(job);
 
         if (progress != PROGRESS_DONE) {
             moved |= progress == PROGRESS_SOME;
             park(job, moved);
             break;
         }
-        OPAL_THREAD_LOCK(&jobs.lock);
-        next = (job_t *)queues_remove(&jobs.lanes, &job->in_lane);
-        OPAL_THREAD_UNLOCK(&jobs.lock);
-        job->complete(job);
+        next = end_job(job);
     }
     return moved;
 }
@@ -131,7 +179,46 @@ int progress_run(void)
     int moved = run_ready();
 
     moved += poll(JOB_DORMANT, DORMANT_POLLS);
-    return moved + poll(JOB_ACTIVE, ACTIVE_POLLS);
+    moved += poll(JOB_ACTIVE, ACTIVE_POLLS);
+    if (opal_using_threads() && !is_progress_thread) {
+        for (job_t *job; (job = take_first(JOB_DONE)); moved++)
+            job->complete(job);
+        COUNT(jobs.passes, 1);
+    }
+    if (moved)
+        COUNT(jobs.moves, 1);
+    return moved;
+}
+
+bool progress_run_in_background(void)
+{
+    unsigned before = progress_moves();
+
+    is_progress_thread = true;
+    return process_progress() || progress_moves() != before;
+}
+
+bool progress_has_jobs(void)
+{
+    OPAL_THREAD_LOCK(&jobs.lock);
+    bool any = jobs.lanes.count > 0;
+    OPAL_THREAD_UNLOCK(&jobs.lock);
+    return any;
+}
+
+unsigned progress_passes(void)
+{
+    return atomic_load_explicit(&jobs.passes, memory_order_relaxed);
+}
+
+unsigned progress_moves(void)
+{
+    return atomic_load_explicit(&jobs.moves, memory_order_relaxed);
+}
+
+bool progress_awaits_pml(void)
+{
+    return atomic_load_explicit(&jobs.on_pml, memory_order_relaxed) > 0;
 }
 
 bool progress_is_due(void)
@@ -154,10 +241,22 @@ void progress_submit(job_t *job)
         register_once();
     job->state = JOB_RUNNING;
     job->idle_polls = 0;
+    if (opal_using_threads() && job->task->arguments.reducer.op)
+        fegetmode(&job->mode);
+
+    /* Without threads nobody else can take a free lane, and many calls end at once. */
+    uint64_t key = job->task->lane->key;
+    bool is_tried = !opal_using_threads() && !queues_first(&jobs.lanes, key);
+    if (is_tried && advance(job) == PROGRESS_DONE) {
+        job->complete(job);
+        return;
+    }
     OPAL_THREAD_LOCK(&jobs.lock);
-    bool is_first = queues_append(&jobs.lanes, &job->in_lane, job->task->lane->key);
+    bool is_first = queues_append(&jobs.lanes, &job->in_lane, key);
     OPAL_THREAD_UNLOCK(&jobs.lock);
-    if (is_first)
+    if (is_tried)
+        park(job, true);
+    else if (is_first)
         work_on(job);
 }
 

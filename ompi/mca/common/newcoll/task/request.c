@@ -3,9 +3,11 @@
 #include "core/base/memory.h"
 #include "ompi/mca/common/newcoll/openmpi/references.h"
 #include "ompi/mca/common/newcoll/openmpi/requests.h"
+#include "ompi/mca/common/newcoll/openmpi/waits.h"
 #include "ompi/mca/common/newcoll/task/argument_check.h"
 #include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/task/progress.h"
+#include "ompi/mca/common/newcoll/task/progress_thread.h"
 #include "ompi/mca/common/newcoll/task/waiting.h"
 
 typedef struct request {
@@ -27,6 +29,29 @@ static struct {
     request_t *first;
 } idle = {.lock = OPAL_MUTEX_STATIC_INIT};
 
+static atomic_bool has_taken_over_waits;
+
+/* Any thread may complete the request. */
+static void await(ompi_request_t *request)
+{
+    patience_t patience = {0};
+
+    if (((opal_object_t *)request)->obj_class != OBJ_CLASS(request_t))
+        return;
+    for (unsigned seen = progress_moves();; seen = progress_moves()) {
+        bool for_pml = progress_awaits_pml();
+
+        if (!for_pml)
+            progress_run();
+        if (!head_is_complete((request_head_t *)request))
+            wait_a_little(&patience, for_pml);
+        if (head_is_complete((request_head_t *)request))
+            return;
+        if (progress_moves() != seen)
+            patience = (patience_t){0};
+    }
+}
+
 static request_t *take_request(void)
 {
     OPAL_THREAD_LOCK(&idle.lock);
@@ -34,8 +59,11 @@ static request_t *take_request(void)
     if (request)
         idle.first = request->next_idle;
     OPAL_THREAD_UNLOCK(&idle.lock);
-    if (!request && (request = memory_calloc(sizeof *request)))
-        OBJ_CONSTRUCT(request, request_t);
+    if (request || !(request = memory_calloc(sizeof *request)))
+        return request;
+    OBJ_CONSTRUCT(request, request_t);
+    if (!atomic_exchange(&has_taken_over_waits, true))
+        waits_take_over(await);
     return request;
 }
 
@@ -49,6 +77,8 @@ static void return_request(request_t *request)
 
 void requests_free(void)
 {
+    if (atomic_exchange(&has_taken_over_waits, false))
+        waits_give_back();
     while (idle.first) {
         request_t *request = take_request();
 
@@ -70,14 +100,14 @@ static void discard(request_t *request)
     if (is_checked(request) && !head_is_persistent(&request->head))
         check_input_is_unchanged(request->task.execution, request->digest);
     task_close(&request->task);
-    lane_free(&request->lane);
-    arguments_release(&request->task.arguments);
+    if (request->lane.noted)
+        lane_free(&request->lane);
     head_close(&request->head);
     return_request(request);
     references_release(references);
 }
 
-static int free_request(ompi_request_t **handle)
+static __attribute__((flatten)) int free_request(ompi_request_t **handle)
 {
     if (!head_is_complete((request_head_t *)*handle))
         return MPI_ERR_REQUEST;
@@ -86,7 +116,7 @@ static int free_request(ompi_request_t **handle)
     return MPI_SUCCESS;
 }
 
-static void complete(job_t *job)
+static __attribute__((noinline, flatten)) void complete(job_t *job)
 {
     request_t *request = (request_t *)((char *)job - offsetof(request_t, job));
     const newcoll_call_t *call = &request->kept.call;
@@ -96,9 +126,12 @@ static void complete(job_t *job)
         check_input_is_unchanged(request->task.execution, request->digest);
     else if (!is_checked(request) && !head_is_persistent(&request->head))
         task_retire(&request->task);
-    head_lend_types(&request->head, call->send.types, call->receive.types,
-                    operations[call->operation].partners == PARTNERS_NEIGHBOURS);
+    if (request->task.is_kept)
+        head_lend_types(&request->head, call->send.types, call->receive.types,
+                        operations[call->operation].partners == PARTNERS_NEIGHBOURS);
     head_complete(&request->head, error);
+    if (opal_using_threads() && node.channel)
+        channel_wake_self(node.channel);
 }
 
 static void activate(request_t *request)
@@ -107,14 +140,21 @@ static void activate(request_t *request)
     if (is_checked(request))
         request->digest = check_digest_input(request->task.execution);
     task_start(&request->task, &request->lane);
+
+    /* A long message that has already come is only answered from Open MPI's progress. */
+    bool is_long_on_pml = request->task.execution && !request->task.team->on_channel;
     if (task_is_void(&request->task))
         complete(&request->job);
     else
         progress_submit(&request->job);
+    if (is_long_on_pml && !head_is_complete(&request->head))
+        opal_progress();
+    if (!head_is_complete(&request->head))
+        progress_thread_rouse();
     progress_now_and_then();
 }
 
-static int start_requests(size_t count, ompi_request_t **handles)
+static __attribute__((flatten)) int start_requests(size_t count, ompi_request_t **handles)
 {
     for (size_t i = 0; i < count; i++) {
         if (!head_is_complete((request_head_t *)handles[i]))
@@ -122,20 +162,6 @@ static int start_requests(size_t count, ompi_request_t **handles)
         activate((request_t *)handles[i]);
     }
     return MPI_SUCCESS;
-}
-
-static int open_task(request_t *request, team_t *team, const newcoll_call_t *call, form_t form)
-{
-    task_t *task = &request->task;
-    int error = task_read(task, team, call, form);
-
-    if (error)
-        return error;
-    if (!arguments_keep(&task->arguments, &request->kept))
-        return team_fall_out_of_step(team, MPI_ERR_NO_MEM);
-    if ((error = task_open(task)))
-        arguments_release(&task->arguments);
-    return error;
 }
 
 /* Returns an error class. The request has no lane yet, and a void call never takes one. */
@@ -146,7 +172,7 @@ static int new_request(team_t *team, const newcoll_call_t *call, form_t form, re
     if (!request)
         return team ? team_fall_out_of_step(team, MPI_ERR_NO_MEM) : MPI_ERR_NO_MEM;
 
-    int error = open_task(request, team, call, form);
+    int error = task_open(&request->task, team, call, form, &request->kept);
     if (error) {
         return_request(request);
         return error;
@@ -161,7 +187,8 @@ static int new_request(team_t *team, const newcoll_call_t *call, form_t form, re
     return MPI_SUCCESS;
 }
 
-int newcoll_start(team_t *team, const newcoll_call_t *call, ompi_request_t **handle)
+__attribute__((flatten)) int newcoll_start(team_t *team, const newcoll_call_t *call,
+                                           ompi_request_t **handle)
 {
     request_t *request;
     int error = new_request(team, call, FORM_NONBLOCKING, &request);

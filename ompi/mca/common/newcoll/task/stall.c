@@ -10,7 +10,7 @@ typedef struct {
 } sentence_t;
 
 /* Open MPI drops some empty calls on some ranks only, so those cannot be counted. */
-void stall_enter(lane_t *lane, operation_t operation)
+__attribute__((noinline)) void stall_enter(lane_t *lane, operation_t operation)
 {
     const team_t *team = lane->team;
     bool counts = !team->remote_size && operations[operation].partners != PARTNERS_NEIGHBOURS;
@@ -111,7 +111,8 @@ static void speak(const lane_t *lane, const run_t *run, const executor_t *execut
     free(peers);
 }
 
-void stall_watch(lane_t *lane, progress_t progress, const run_t *run, const executor_t *executor)
+__attribute__((noinline)) void stall_watch(lane_t *lane, progress_t progress, const run_t *run,
+                                           const executor_t *executor)
 {
     watch_t *watch = &lane->watch;
     uint64_t now = progress == PROGRESS_NONE && !watch->said ? clock_nanoseconds() : 0;

@@ -2,27 +2,31 @@
 
 #include <assert.h>
 
+#include "core/base/copy.h"
 #include "ompi/mca/common/newcoll/data/input.h"
 #include "ompi/mca/common/newcoll/data/pool.h"
 #include "ompi/mca/common/newcoll/task/choice.h"
 #include "ompi/mca/common/newcoll/task/entry.h"
-#include "ompi/mca/common/newcoll/task/key.h"
+#include "ompi/mca/common/newcoll/task/shortcut.h"
 #include "ompi/mca/common/newcoll/task/stall.h"
 
-int task_read(task_t *task, team_t *team, const newcoll_call_t *call, form_t form)
+static int read_arguments(task_t *task, const newcoll_call_t *call, kept_t *kept)
 {
-    if (!team)
-        return MPI_ERR_NO_MEM;
+    team_t *team = task->team;
+
     if (operations[call->operation].partners == PARTNERS_NEIGHBOURS && !team->neighbours.sources &&
         !team_find_neighbours(team))
         return team_fall_out_of_step(team, MPI_ERR_NO_MEM);
-    task->team = team;
-    task->form = form;
-    return arguments_read(&task->arguments, call,
-                          (call_t){.rank = team->rank,
-                                   .size = team->size,
-                                   .remote_size = team->remote_size,
-                                   .neighbours = &team->neighbours});
+
+    int error = arguments_read(&task->arguments, call,
+                               (call_t){.rank = team->rank,
+                                        .size = team->size,
+                                        .remote_size = team->remote_size,
+                                        .neighbours = &team->neighbours});
+    if (error || !kept)
+        return error;
+    task->is_kept = arguments_keep(&task->arguments, kept);
+    return task->is_kept ? MPI_SUCCESS : team_fall_out_of_step(team, MPI_ERR_NO_MEM);
 }
 
 static inline space_t space_read(const task_t *task)
@@ -98,19 +102,51 @@ static __attribute__((noinline)) int open_execution(task_t *task, cache_key_t *k
     return MPI_SUCCESS;
 }
 
-int task_open(task_t *task)
+static inline bool has_moves_to_run(const task_t *task)
+{
+    return task->entry && task->entry->lowered &&
+           !(task->entry->may_overlap &&
+             bounds_meet(bounds_in(task, SPACE_INPUT), bounds_in(task, SPACE_OUTPUT)));
+}
+
+static __attribute__((noinline, flatten)) int open_by_key(task_t *task, const newcoll_call_t *call,
+                                                          kept_t *kept)
 {
     team_t *team = task->team;
     cache_key_t key;
-    bool by_arguments =
-        key_by_arguments(&key, team, &task->arguments, team_policy(team, task->arguments.user),
-                         form_is_nonblocking(task->form), task->origins);
 
-    task->execution = NULL;
+    drop_entry(task);
+
+    int error = read_arguments(task, call, kept);
+    if (error)
+        return error;
+
+    bool by_arguments = key_by_arguments(&key, team, &task->arguments, team_policy(team, call),
+                                         form_is_nonblocking(task->form), task->origins);
     task->entry = by_arguments ? cache_find(&team->cache, &key) : NULL;
-    if (!task->entry || !task->entry->lowered ||
-        bounds_meet(bounds_in(task, SPACE_INPUT), bounds_in(task, SPACE_OUTPUT)))
+    if (!has_moves_to_run(task))
         return open_execution(task, &key, by_arguments);
+    task->copied_bytes = task->entry->early_bytes;
+    if (task->form != FORM_PERSISTENT)
+        shortcut_note(team, call, task->form, &task->arguments, task->entry);
+    return MPI_SUCCESS;
+}
+
+/* A predefined type begins at its buffer's address, and needs no keeping. */
+int task_open(task_t *task, team_t *team, const newcoll_call_t *call, form_t form, kept_t *kept)
+{
+    if (!team)
+        return MPI_ERR_NO_MEM;
+    task->team = team;
+    task->form = form;
+    task->is_kept = false;
+    task->execution = NULL;
+    task->origins[SPACE_INPUT] = (char *)call->send.base;
+    task->origins[SPACE_OUTPUT] = (char *)call->receive.base;
+    task->entry =
+        form == FORM_PERSISTENT ? NULL : shortcut_follow(team, call, form, &task->arguments);
+    if (!has_moves_to_run(task))
+        return open_by_key(task, call, kept);
     task->copied_bytes = task->entry->early_bytes;
     return MPI_SUCCESS;
 }
@@ -126,31 +162,33 @@ void task_close(task_t *task)
 {
     task_retire(task);
     drop_entry(task);
+    if (task->is_kept)
+        arguments_release(&task->arguments);
 }
 
-/* Leaves no copy when memory is exhausted. */
-static void copy_input(task_t *task)
+/* NULL when memory is exhausted. */
+static inline char *take_room_for_copy(task_t *task)
 {
-    size_t bytes = task->copied_bytes;
-    space_t space = space_read(task);
-
-    task->copy = bytes <= SHORT_INPUT ? task->short_copy : pool_take(bytes);
-    if (task->copy && task->execution)
-        view_copy(&task->execution->views[space], 0,
-                  &(packing_t){.direction = PACK, .packed = task->copy, .bytes = bytes});
-    else if (task->copy)
-        input_pack_dense(&task->arguments, space, task->copy, bytes);
+    return task->copy =
+               task->copied_bytes <= SHORT_INPUT ? task->short_copy : pool_take(task->copied_bytes);
 }
 
 static inline void start_run(task_t *task)
 {
+    const entry_t *entry = task->entry;
     run_t *run = &task->run;
 
     run->origins[SPACE_INPUT] = task->origins[SPACE_INPUT];
     run->origins[SPACE_OUTPUT] = task->origins[SPACE_OUTPUT];
-    run_start(run, task->entry->lowered, task->lane, &task->arguments.reducer);
-    if (task->copied_bytes && !(run->origins[space_read(task)] = task->copy))
+    run_start(run, entry->lowered, task->lane, &task->arguments.reducer);
+    if (!task->copied_bytes)
+        return;
+    if (!(run->origins[entry->early_space] = take_room_for_copy(task)))
         run_fail(run, MPI_ERR_NO_MEM);
+    else if (entry->early_is_packed)
+        copy_small(task->copy, task->origins[entry->early_space], task->copied_bytes);
+    else
+        input_pack_dense(&task->arguments, entry->early_space, task->copy);
 }
 
 /* A persistent request was checked when it was made, and surveys only at its first start. */
@@ -160,8 +198,12 @@ static __attribute__((noinline)) void start_execution(task_t *task)
     bool checks = settings.check && task->form != FORM_PERSISTENT;
 
     execution->copied_space = space_read(task);
-    execution->copied_input = task->copy;
+    execution->copied_input = task->copied_bytes ? take_room_for_copy(task) : NULL;
     execution->lacks_input = task->copied_bytes && !task->copy;
+    if (execution->copied_input)
+        view_copy(
+            &execution->views[execution->copied_space], 0,
+            &(packing_t){.direction = PACK, .packed = task->copy, .bytes = task->copied_bytes});
     execution_start(execution, task->lane,
                     checks            ? STAGE_DESCRIPTIONS
                     : execution->plan ? STAGE_DATA
@@ -185,9 +227,7 @@ void task_start(task_t *task, lane_t *lane)
     if (!enter(task, lane))
         return;
     if (stalls_are_watched())
-        stall_enter(lane, task->arguments.user->operation);
-    if (task->copied_bytes)
-        copy_input(task);
+        stall_enter(lane, task->arguments.operation);
     if (task->execution)
         start_execution(task);
     else
@@ -200,7 +240,7 @@ void task_start_check(task_t *task, lane_t *lane)
     if (!enter(task, lane))
         return;
     if (stalls_are_watched())
-        stall_enter(lane, task->arguments.user->operation);
+        stall_enter(lane, task->arguments.operation);
     execution_start(task->execution, lane, STAGE_DESCRIPTIONS, STAGE_SURVEY);
 }
 
@@ -220,6 +260,8 @@ progress_t task_advance(task_t *task)
 
 bool task_waits_for_pml(const task_t *task)
 {
+    if (task->refusal || task->team->on_channel)
+        return false;
     return task->execution ? task->execution->executor.links & LINK_PML
                            : run_waits_for_pml(&task->run);
 }
@@ -227,8 +269,7 @@ bool task_waits_for_pml(const task_t *task)
 static __attribute__((noinline)) void count(const task_t *task)
 {
     const execution_t *execution = task->execution;
-    served_t served = {.kind =
-                           kind_of(task->arguments.user->operation, task->team->remote_size > 0),
+    served_t served = {.kind = kind_of(task->arguments.operation, task->team->remote_size > 0),
                        .form = task->form,
                        .began = task->began};
 

@@ -1,6 +1,6 @@
 /* One call, in any form.
  *
- * It is read and opened once, and closed once. In between it is started, advanced until done, and
+ * It is opened once, and closed once. In between it is started, advanced until done, and
  * finished: once, or for a persistent request any number of times. A task runs the moves that its
  * team's cache has for it, or else has an execution. None of this waits. One thread uses a
  * task at a time.
@@ -16,11 +16,11 @@ enum { SHORT_INPUT = 64 };
 typedef struct {
     team_t *team;
     form_t form;
-    arguments_t arguments;
+    arguments_t arguments; /* unless they are kept, their `user` lasts only through the start */
+    bool is_kept;
     entry_t *entry;         /* NULL if the call has none in the cache */
     execution_t *execution; /* NULL if it runs the entry's moves; both are for a void call */
-    char *origins[SPACE_OUTPUT + 1];
-    size_t copied_bytes; /* of the input, if the call works from a copy of it */
+    size_t copied_bytes;    /* of the input, if the call works from a copy of it */
 
     /* Of the present start. */
     lane_t *lane;
@@ -28,13 +28,14 @@ typedef struct {
     uint64_t began;
     char *copy;
     alignas(PIECE_UNIT) char short_copy[SHORT_INPUT];
+    char *origins[SPACE_OUTPUT + 1]; /* of the two buffers, if they are dense */
     run_t run;
 } task_t;
 
-/* These two return an error class, after which the task needs no closing. In between, the caller
- * may make the arguments last. There is no team if memory has run out. */
-int task_read(task_t *task, team_t *team, const newcoll_call_t *call, form_t form);
-int task_open(task_t *task);
+/* Returns an error class, after which the task needs no closing. There is no team if memory has run
+ * out. A nonblocking form needs `kept`, where the task keeps as much of the call as it needs later.
+ */
+int task_open(task_t *task, team_t *team, const newcoll_call_t *call, form_t form, kept_t *kept);
 
 /* For a task that will not start again: gives back all but its entry, which tells the cache that
  * the call is still outstanding. */

@@ -1,4 +1,9 @@
-/* What a blocking call does while it has nothing to do. */
+/* What a thread does while the call that it waits for stands still.
+ *
+ * It spins first, since most waits are short, and yields now and then. If that shows that another
+ * thread wants the core, later waits give way at once. A long wait sleeps, unless other ranks may
+ * need this one's progress.
+ */
 #ifndef NEWCOLL_ENGINE_TASK_WAITING_H
 #define NEWCOLL_ENGINE_TASK_WAITING_H
 
@@ -7,17 +12,44 @@
 /* Zeroed when a wait begins, and again whenever the call has moved. */
 typedef struct {
     unsigned polls;
+    unsigned spins; /* that come next; they are among the polls already */
+    int polls_left; /* before a sleep that has been announced */
+    uint32_t announcement;
+    bool has_slept;                                           /* just now */
+    bool has_slept_long;                                      /* so nobody else needs this rank */
+    uint64_t began, yielded, announced, length, needed_until; /* nanoseconds */
 } patience_t;
 
-void wait_a_little(patience_t *patience, bool for_pml);
+/* A loop with no pause in it is slow to leave, and takes the line from the peer as it writes. */
+static inline void relax(void)
+{
+#if defined __x86_64__
+    __builtin_ia32_pause();
+#elif defined __aarch64__
+    __asm__ volatile("yield");
+#endif
+}
+
+void wait_or_choose_how(patience_t *patience, bool for_pml);
+
+static inline void wait_a_little(patience_t *patience, bool for_pml)
+{
+    if (patience->spins > 0) {
+        patience->spins--;
+        relax();
+    } else {
+        wait_or_choose_how(patience, for_pml);
+    }
+}
 
 /* Advances a task that has started until it is done, and finishes it. */
 static inline int task_wait(task_t *task)
 {
-    patience_t patience = {0};
+    patience_t patience;
+    bool has_waited = false;
 
-    for (progress_t progress; (progress = task_advance(task)) != PROGRESS_DONE;) {
-        if (progress == PROGRESS_SOME)
+    for (progress_t progress; (progress = task_advance(task)) != PROGRESS_DONE; has_waited = true) {
+        if (progress == PROGRESS_SOME || !has_waited)
             patience = (patience_t){0};
         wait_a_little(&patience, task_waits_for_pml(task));
     }

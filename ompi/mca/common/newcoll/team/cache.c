@@ -118,6 +118,18 @@ void cache_add(cache_t *cache, entry_t *entry, uint64_t hash)
     OPAL_THREAD_UNLOCK(&cache->lock);
 }
 
+void cache_set_shortcut(cache_t *cache, size_t place, const shortcut_t *shortcut)
+{
+    OPAL_THREAD_LOCK(&cache->lock);
+    if (cache->shortcuts || (cache->shortcuts = memory_calloc(SHORTCUTS * sizeof *shortcut))) {
+        entry_count_users(shortcut->entry, 1);
+        if (cache->shortcuts[place].entry)
+            entry_release(cache->shortcuts[place].entry);
+        cache->shortcuts[place] = *shortcut;
+    }
+    OPAL_THREAD_UNLOCK(&cache->lock);
+}
+
 static void release(void *entry)
 {
     entry_release(entry);
@@ -125,6 +137,10 @@ static void release(void *entry)
 
 void cache_close(cache_t *cache)
 {
+    for (size_t place = 0; cache->shortcuts && place < SHORTCUTS; place++)
+        if (cache->shortcuts[place].entry)
+            entry_release(cache->shortcuts[place].entry);
+    free(cache->shortcuts);
     queues_free(&cache->entries, release);
     free(cache->evicted);
     OBJ_DESTRUCT(&cache->lock);

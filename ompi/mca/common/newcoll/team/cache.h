@@ -11,7 +11,7 @@
 #include "core/base/queues.h"
 #include "core/plan/lowering.h"
 #include "core/rules/policy.h"
-#include "ompi/mca/common/newcoll/openmpi/compat.h"
+#include "ompi/mca/common/newcoll/data/arguments.h"
 
 /* With the tables, all that an entry depends on. task/key.h says what the numbers mean. */
 typedef struct {
@@ -50,9 +50,11 @@ typedef struct entry {
 
     const lowered_t *lowered; /* one of these two is NULL */
     const plan_t *plan;
-    /* With moves only. The first is 0 unless they read a packed copy of the input. The spans are
-     * empty unless the two buffers must be kept from overlapping. */
-    size_t early_bytes;
+    /* The rest of this group is for moves only. */
+    size_t early_bytes; /* 0 unless they read a packed copy of one buffer */
+    space_t early_space;
+    bool early_is_packed; /* already, from its origin on */
+    bool may_overlap;     /* the two buffers' spans must not */
     span_t spans[SPACE_OUTPUT + 1];
 
     const algorithm_t *algorithm;
@@ -62,6 +64,24 @@ typedef struct entry {
     char tables[];
 } entry_t;
 
+/* A call as the program spelt it. One that is zeroed matches none. */
+typedef struct {
+    uint64_t rest;
+    const policy_t *policy;
+    const ompi_op_t *op;
+    const ompi_datatype_t *types[SPACE_OUTPUT + 1];
+    size_t counts[SPACE_OUTPUT + 1];
+} spelling_t;
+
+/* A second way to an entry with moves, of which it is a user: see task/shortcut.h. */
+typedef struct {
+    spelling_t spelling;
+    arguments_t arguments;
+    entry_t *entry;
+} shortcut_t;
+
+enum { SHORTCUTS = 16 };
+
 /* Entries in the order in which they came. */
 typedef struct {
     entry_t *oldest, *youngest;
@@ -69,6 +89,7 @@ typedef struct {
 } entry_list_t;
 
 typedef struct {
+    shortcut_t *shortcuts; /* NULL until a call has come twice */
     queues_t entries;
     entry_list_t kept, on_trial;
     uint32_t *evicted; /* parts of the hashes of entries that failed their trial; may be NULL */
@@ -87,6 +108,7 @@ enum { LARGEST_ENTRY = 1 << 20 };
 entry_t *entry_new(const cache_key_t *key, size_t bytes, void **room);
 
 void cache_add(cache_t *cache, entry_t *entry, uint64_t hash);
+void cache_set_shortcut(cache_t *cache, size_t place, const shortcut_t *shortcut);
 
 /* Returns how many users there now are. Without threads, an atomic addition would show. */
 static inline int entry_count_users(entry_t *entry, int change)
@@ -114,15 +136,26 @@ static inline uint32_t table_word(const char *table, size_t offset)
 }
 
 /* Most tables are too short to be worth a call of memcmp. */
+static inline bool tables_are_equal(const char *a, const char *b, size_t bytes)
+{
+    enum { SHORT_TABLE = 32 };
+
+    if (bytes > SHORT_TABLE)
+        return memcmp(a, b, bytes) == 0;
+    for (size_t at = 0; at < bytes; at += sizeof(uint32_t))
+        if (table_word(a, at) != table_word(b, at))
+            return false;
+    return true;
+}
+
 static inline bool entry_has_tables(const entry_t *entry, const cache_key_t *key)
 {
     const char *kept = entry->tables;
-    uint32_t differ = 0;
 
     for (int i = 0; i < key->table_count; kept += key->tables[i++].bytes)
-        for (size_t at = 0; at < key->tables[i].bytes; at += sizeof differ)
-            differ |= table_word(kept, at) ^ table_word(key->tables[i].data, at);
-    return !differ;
+        if (!tables_are_equal(kept, key->tables[i].data, key->tables[i].bytes))
+            return false;
+    return true;
 }
 
 static inline bool entry_matches(const entry_t *entry, const cache_key_t *key)

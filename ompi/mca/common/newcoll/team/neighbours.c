@@ -8,7 +8,7 @@ static int neighbour(int rank)
     return rank == MPI_PROC_NULL ? NO_NEIGHBOUR : rank;
 }
 
-bool team_find_neighbours(team_t *team)
+__attribute__((noinline)) bool team_find_neighbours(team_t *team)
 {
     ompi_communicator_t *comm = team->own.comm;
     neighbours_t edges = comm_edges(comm, team->rank);

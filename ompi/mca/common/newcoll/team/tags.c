@@ -70,7 +70,7 @@ int noted_new(noted_t **noted, number_pool_t *pool, int peers)
     return MPI_SUCCESS;
 }
 
-void noted_free(noted_t *noted)
+__attribute__((noinline)) void noted_free(noted_t *noted)
 {
     if (!noted)
         return;

@@ -1,0 +1,65 @@
+#include "core/base/poller.h"
+
+#include <signal.h>
+#include <time.h>
+
+/* The kernel adds the thread's timer slack to each rest, 50 microseconds by default. */
+enum { SHORTEST_REST_NS = 50000, MOST_DOUBLINGS = 4 };
+
+/* A loop of short calls must not pay for rousing the poller each time. */
+enum { POLLS_BEFORE_PARKING = 16 };
+
+/* Either this sees the new work, or whoever adds that sees it parked. */
+static void park(poller_t *poller)
+{
+    poller->parked = true;
+    if ((poller->has_work() || poller->stopping) && atomic_exchange(&poller->parked, false))
+        return;
+    while (sem_wait(&poller->alarm) != 0)
+        continue;
+}
+
+static void *run(void *argument)
+{
+    poller_t *poller = argument;
+
+    for (int needless = 0; !poller->stopping;) {
+        poll_outcome_t outcome = poller->poll();
+
+        needless = outcome == POLL_NOT_NEEDED ? needless + 1 : 0;
+        if (needless >= POLLS_BEFORE_PARKING) {
+            needless = poller->has_work() ? MOST_DOUBLINGS : 0;
+            if (needless == 0)
+                park(poller);
+        } else if (outcome != POLL_MOVED) {
+            long rest = (long)SHORTEST_REST_NS
+                        << (needless < MOST_DOUBLINGS ? needless : MOST_DOUBLINGS);
+
+            nanosleep(&(struct timespec){.tv_nsec = rest}, NULL);
+        }
+    }
+    return NULL;
+}
+
+/* A new thread has its creator's mask of signals. */
+int poller_start(poller_t *poller)
+{
+    sigset_t all, usual;
+
+    sem_init(&poller->alarm, 0, 0);
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+
+    int error = pthread_create(&poller->thread, NULL, run, poller);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    if (!error)
+        pthread_setname_np(poller->thread, "newcoll");
+    return error;
+}
+
+void poller_stop(poller_t *poller)
+{
+    poller->stopping = true;
+    poller_rouse(poller);
+    pthread_join(poller->thread, NULL);
+}
