@@ -47,6 +47,7 @@
 #define OPAL_C_HAVE_BUILTIN_CLZ 1
 #define OPAL_C_HAVE_BUILTIN_EXPECT 1
 #define OPAL_C_HAVE_BUILTIN_PREFETCH 1
+#define OPAL_C_HAVE__GENERIC 1
 #define OPAL_C_HAVE__THREAD_LOCAL 1
 #define OPAL_C_HAVE___THREAD 1
 #define OPAL_HAVE_ATTRIBUTE_ALIGNED 1
@@ -114,6 +115,7 @@
 #define MCA_threads_mutex_base_include_HEADER "opal/mca/threads/pthreads/threads_pthreads_mutex.h"
 #define OMPI_RTE_ORTE 1
 
+#define OPAL_COUNT_TYPE OMPI_MPI_COUNT_TYPE
 #define OMPI_FORTRAN_HANDLE_MAX 2147483647
 #define OPAL_CUDA_GDR_SUPPORT 0
 #define OSHMEM_PARAM_CHECK 1
