@@ -42,15 +42,16 @@ static send_mode_t mode_of(const message_t *message)
 
 static size_t fragment_count(const message_t *message)
 {
-    return message->phase == PHASE_SHORT ? 1
-                                         : divide_up(message->header.bytes, message->header.stride);
+    return message->phase == PHASE_SHORT ? 1 : divide_up(message->length, FRAGMENT_BYTES);
 }
 
 /* Its place in the message, in no particular space. */
 static range_t fragment_range(const message_t *message, size_t index)
 {
-    return range_part((range_t){.bytes = message->header.bytes}, index * message->header.stride,
-                      message->header.stride);
+    range_t all = {.bytes = message->length};
+
+    return message->phase == PHASE_SHORT ? all
+                                         : range_part(all, index * FRAGMENT_BYTES, FRAGMENT_BYTES);
 }
 
 /* How much of a fragment the receiver has room for. */
@@ -73,13 +74,32 @@ static elements_t place_of(const message_t *message, range_t range)
     return fits && fragment_count(message) == 1 ? message->block : (elements_t){0};
 }
 
-static void begin_short(message_t *message)
+static bool needs_staging(const message_t *message)
 {
-    bool drains = message->failed && message->bytes > 0;
+    return !message->data && !message->block.type;
+}
 
+static void begin_short(message_t *message, size_t length)
+{
     message->phase = PHASE_SHORT;
-    message->header = (header_t){drains ? FRAGMENT_BYTES : min_size(message->bytes, FRAGMENT_BYTES),
-                                 FRAGMENT_BYTES};
+    message->length = length;
+}
+
+/* Chooses how much room to post. Staging for a whole message is taken only once that is known to
+ * be there, so this may have to wait. */
+static bool open_receive(message_t *message)
+{
+    size_t length = message->bytes;
+
+    if (message->failed && length > 0) {
+        length = MOST_STAGING;
+    } else if (needs_staging(message) && length > FRAGMENT_BYTES) {
+        length = FRAGMENT_BYTES;
+        if (message->whole && !pml_has_arrived(message->envelope, &length))
+            return false;
+    }
+    begin_short(message, length);
+    return true;
 }
 
 static void use_second_tag(message_t *message)
@@ -89,12 +109,14 @@ static void use_second_tag(message_t *message)
     message->phase = PHASE_MARKED;
 }
 
-/* Chooses the form of a send. False while it is throttled. */
+/* Chooses the form of a send. False while it is throttled. A long message waits for its receiver
+ * anyway, and needs no probe. */
 static bool open_send(message_t *message)
 {
+    bool goes_whole = message->whole && message->bytes <= MOST_STAGING && !needs_staging(message);
     bool is_long = message->bytes > FRAGMENT_BYTES, probed = false;
 
-    if (message->bytes > 0 && !message->failed && mode_of(message) == SEND_STANDARD &&
+    if (message->bytes > 0 && !is_long && !message->failed && mode_of(message) == SEND_STANDARD &&
         !flow_count(message->lane->team, message->peer, message->bytes)) {
         flow_t flow = flow_probe(message->lane, message->peer, message->bytes, message->envelope);
 
@@ -102,15 +124,11 @@ static bool open_send(message_t *message)
             return false;
         probed = flow == FLOW_PROBED;
     }
-    if (message->bytes == 0 || !(is_long || probed || message->failed)) {
-        begin_short(message);
+    if (message->bytes == 0 || !((is_long && !goes_whole) || probed || message->failed)) {
+        begin_short(message, message->bytes);
         return true;
     }
-
-    bool whole =
-        message->whole && message->bytes <= MOST_STAGING && (message->data || message->block.type);
-    message->header =
-        (header_t){message->failed ? 0 : message->bytes, whole ? MOST_STAGING : FRAGMENT_BYTES};
+    message->length = message->failed ? 0 : message->bytes;
     if (!probed)
         check(message, pml_send_empty(message->envelope));
     use_second_tag(message);
@@ -119,7 +137,7 @@ static bool open_send(message_t *message)
 
 static void post_header(message_t *message)
 {
-    elements_t header = bytes_at(&message->header, sizeof message->header);
+    elements_t header = bytes_at(&message->length, sizeof message->length);
 
     message->phase = PHASE_HEADER;
     check(message, message->way == WAY_IN
@@ -133,13 +151,12 @@ static bool finish_header(message_t *message)
 {
     if (!pml_is_complete(message->header_request))
         return false;
-    if (!check(message, pml_finish(&message->header_request, NULL)) || message->header.bytes == 0) {
+    if (!check(message, pml_finish(&message->header_request, NULL)) || message->length == 0) {
         fail(message, MPI_ERR_NO_MEM);
         message->phase = PHASE_DONE;
         return true;
     }
-    assert(message->header.stride > 0 && message->header.stride <= MOST_STAGING);
-    if (message->header.bytes > message->bytes)
+    if (message->length > message->bytes)
         check(message, MPI_ERR_TRUNCATE);
     message->phase = PHASE_FRAGMENTS;
     return true;
@@ -197,6 +214,8 @@ static bool finish_fragment(message_t *message)
     size_t received;
     bool receives =
         check(message, pml_finish(&fragment->request, &received)) && message->way == WAY_IN;
+    if (receives && received > message->bytes && !message->failed)
+        check(message, MPI_ERR_TRUNCATE);
     if (receives && message->phase == PHASE_FRAGMENTS && received < range.bytes)
         fail(message, MPI_ERR_NO_MEM);
     if (receives && !message->failed)
@@ -231,10 +250,7 @@ static bool advance_phase(message_t *message, turn_t turn)
             message->phase = PHASE_OPEN;
         return message->phase != PHASE_ADDRESS;
     case PHASE_OPEN:
-        if (message->way == WAY_OUT)
-            return open_send(message);
-        begin_short(message);
-        return true;
+        return message->way == WAY_OUT ? open_send(message) : open_receive(message);
     case PHASE_MARKED:
         if (turn.settled)
             post_header(message);

@@ -47,6 +47,22 @@ int pml_send_empty(envelope_t envelope)
     return error;
 }
 
+bool pml_has_arrived(envelope_t envelope, size_t *bytes)
+{
+    static _Thread_local bool is_looking;
+    ompi_status_public_t status;
+    int found = 0;
+
+    if (is_looking)
+        return false;
+    is_looking = true;
+    MCA_PML_CALL(iprobe(envelope.rank, envelope.tag, envelope.comm, &found, &status));
+    is_looking = false;
+    if (found)
+        *bytes = status._ucount;
+    return found;
+}
+
 int pml_finish(ompi_request_t **request, size_t *received)
 {
     opal_atomic_rmb();

@@ -34,6 +34,10 @@ int pml_receive(envelope_t envelope, elements_t room, ompi_request_t **request);
 /* A message of no bytes, which needs no request. */
 int pml_send_empty(envelope_t envelope);
 
+/* Whether the next message under the envelope is there; `bytes` then gets its length. It says no
+ * while another such look is under way, since that calls opal_progress. */
+bool pml_has_arrived(envelope_t envelope, size_t *bytes);
+
 static inline bool pml_is_complete(const ompi_request_t *request)
 {
     return REQUEST_COMPLETE(request);

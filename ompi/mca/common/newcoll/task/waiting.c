@@ -91,34 +91,43 @@ static void continue_sleep(patience_t *patience)
     patience->has_slept = true;
 }
 
-/* Returns whether the wait has turned to sleeping. A nap, which lasts as long as the timer slack,
- * delays nobody by more than a yield might. */
-static bool turns_to_sleep(patience_t *patience, uint64_t now, bool should_nap)
+/* Returns whether the wait has turned to sleeping. */
+static bool turns_to_sleep(patience_t *patience, uint64_t now)
 {
     uint64_t length = sleep_after(now - patience->began);
 
-    if (length >= SHORTEST_SLEEP && now >= patience->needed_until) {
-        if (patience->has_slept_long || !others_need_progress()) {
-            patience->has_slept_long = true;
-            begin_sleep(patience, now, length);
-            return true;
-        }
+    if (length < SHORTEST_SLEEP || now < patience->needed_until)
+        return false;
+    if (!patience->has_slept_long && others_need_progress()) {
         patience->needed_until = now + (now - patience->began);
+        return false;
     }
-    if (should_nap && !process_has_windows())
-        begin_sleep(patience, now, 1);
-    return patience->polls_left > 0;
+    patience->has_slept_long = true;
+    begin_sleep(patience, now, length);
+    return true;
 }
 
-/* Ranks that only yield look busy, so the kernel may leave those with work on one core. */
+/* Ranks that only yield look busy, so the kernel may leave those with work on one core. A nap lasts
+ * as long as the timer slack. Nobody ends it early: among many ranks on few cores, that costs more
+ * than it gains. */
+static void nap(void)
+{
+    opal_progress();
+    nanosleep(&(struct timespec){.tv_nsec = 1}, NULL);
+}
+
 static void give_way(patience_t *patience, bool for_pml)
 {
     bool is_told = cores_are_shared();
     uint64_t now = is_told && patience->polls < YIELDS_BEFORE_NAPPING ? 0 : clock_nanoseconds();
 
     patience->began = patience->began ? patience->began : now;
-    if (now && turns_to_sleep(patience, now, is_told && !for_pml))
+    if (now && turns_to_sleep(patience, now))
         return;
+    if (now && is_told && !for_pml && !process_has_windows()) {
+        nap();
+        return;
+    }
 
     bool progresses =
         for_pml || patience->polls % POLLS_BETWEEN_PROGRESS == 0 || process_has_windows();
@@ -143,8 +152,12 @@ static void look_up_from_spinning(patience_t *patience, bool for_pml)
     bool may_yield = now >= core.no_yield_until;
     patience->yielded = now;
     patience->has_slept = false;
-    if (!turns_to_sleep(patience, now, !may_yield && !for_pml) && may_yield)
+    if (turns_to_sleep(patience, now))
+        return;
+    if (may_yield)
         yield(now);
+    else if (!for_pml && !process_has_windows())
+        begin_sleep(patience, now, 1);
 }
 
 /* Even a wait for shared memory keeps Open MPI going: the peer may be stuck in a send to us. */
