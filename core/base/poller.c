@@ -1,7 +1,10 @@
 #include "core/base/poller.h"
 
 #include <signal.h>
+#include <stdint.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 /* The kernel adds the thread's timer slack to each rest, 50 microseconds by default. */
 enum { SHORTEST_REST_NS = 50000, MOST_DOUBLINGS = 4 };
@@ -19,10 +22,31 @@ static void park(poller_t *poller)
         continue;
 }
 
+/* From Linux 6.12, a thread with a short time slice gets the core from a busy one as soon as it
+ * wakes, and no more of it in all. Older kernels ignore this. The structure is that of
+ * sched_setattr(2), which glibc has only from 2.41. */
+static void ask_for_short_slices(void)
+{
+    enum { SHORTEST_SLICE_NS = 100000 };
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes = {0};
+
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0)
+        return;
+    attributes.runtime = SHORTEST_SLICE_NS;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
 static void *run(void *argument)
 {
     poller_t *poller = argument;
 
+    ask_for_short_slices();
     for (int needless = 0; !poller->stopping;) {
         poll_outcome_t outcome = poller->poll();
 
