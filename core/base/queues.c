@@ -37,8 +37,11 @@ static void grow(queues_t *queues)
             link_queue(&larger, first);
         }
     }
-    free(queues->buckets);
-    *queues = larger;
+
+    queued_t **old = queues->buckets;
+    queues->buckets = larger.buckets;
+    queues->bits = larger.bits;
+    free(old);
 }
 
 bool queues_append(queues_t *queues, queued_t *item, uint64_t key)

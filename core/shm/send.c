@@ -223,10 +223,12 @@ static bool hear_answer(channel_t *channel, transfer_t *transfer, uint32_t reade
     side_unlock(channel, &channel->receiving);
     if (answer == ANSWER_NONE)
         return offer_help(peer);
-    if (answer == ANSWER_COPIED)
+    if (answer == ANSWER_COPIED) {
         transfer->unserved ^= reader;
-    else
-        transfer->refused = peer->refused = true;
+    } else {
+        transfer->refused = true;
+        peer->refused = true;
+    }
     transfer->asked ^= reader;
     return true;
 }

@@ -42,7 +42,7 @@ static size_t batch_of(const reducer_t *reducer, size_t count)
         return count;
     if (stride < width_of(type) || stride > BATCH_BYTES)
         return 1;
-    return min_size(count, BATCH_BYTES / stride);
+    return min_size(count, BATCH_BYTES / max_size(stride, 1));
 }
 
 /* A function may assign whole structs, so the room includes their padding. Displacement 0 falls on

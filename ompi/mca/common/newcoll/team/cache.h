@@ -114,7 +114,7 @@ void cache_set_shortcut(cache_t *cache, size_t place, const shortcut_t *shortcut
 static inline int entry_count_users(entry_t *entry, int change)
 {
     if (opal_using_threads())
-        return entry->users += change;
+        return atomic_fetch_add(&entry->users, change) + change;
 
     int users = atomic_load_explicit(&entry->users, memory_order_relaxed) + change;
     atomic_store_explicit(&entry->users, users, memory_order_relaxed);
