@@ -2,6 +2,7 @@
 mpi_tests = \
 	test/mpi/cluster.tap \
 	test/mpi/faults.tap \
+	test/mpi/habits.tap \
 	test/mpi/limits.tap \
 	test/mpi/neighbours.tap \
 	test/mpi/nested.tap \
@@ -23,7 +24,7 @@ check-quick:
 
 ## The tests that reach most of newcoll's own code, for a second pass under sanitizers.
 engine_tests = $(core_tests) test/mpi/cluster.tap test/mpi/faults.tap test/mpi/nested.tap \
-    test/mpi/overlap.tap test/mpi/random.tap test/mpi/reductions.tap \
+    test/mpi/habits.tap test/mpi/overlap.tap test/mpi/random.tap test/mpi/reductions.tap \
     test/mpi/semantics.tap $(shmem_engine_tests) \
     test/core/explain.tap test/tools/bench.tap test/tools/tune.tap
 .PHONY: check-engine
@@ -83,6 +84,14 @@ test_mpi_directed_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
 test_mpi_directed_LDADD = $(mpi_test_libraries) $(OMPI_LIBS) -lpthread -lm
 
 check_PROGRAMS += test/mpi/random
+test_mpi_random_SOURCES = \
+	test/mpi/habits/ahead.c \
+	test/mpi/habits/hasty.c \
+	test/mpi/habits/mixed.c \
+	test/mpi/habits/overlapping.c \
+	test/mpi/habits/roomy.c \
+	test/mpi/habits/run.c \
+	test/mpi/random.c
 test_mpi_random_CPPFLAGS = $(mpi_test_cppflags)
 test_mpi_random_LDADD = $(mpi_test_libraries)
 
@@ -116,7 +125,7 @@ test_mpi_nested_types_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
 test_mpi_nested_types_LDADD = $(mpi_test_libraries) $(OMPI_LIBS)
 
 check_PROGRAMS += test/mpi/sabotaged
-test_mpi_sabotaged_SOURCES = test/mpi/random.c test/mpi/sabotage.c
+test_mpi_sabotaged_SOURCES = $(test_mpi_random_SOURCES) test/mpi/sabotage.c
 test_mpi_sabotaged_CPPFLAGS = $(mpi_test_cppflags)
 test_mpi_sabotaged_LDADD = $(mpi_test_libraries)
 

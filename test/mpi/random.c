@@ -1,7 +1,9 @@
 /* The seeded random test. Each round makes a communicator, forces an algorithm for every
  * operation, and runs a batch of trials. Rounds go through all sizes and all algorithms.
+ * With --habits, a round runs calls that bend MPI's rules, on stock Open MPI and on newcoll.
  */
 #include "core/algorithms/algorithm.h"
+#include "test/mpi/habits/run.h"
 #include "test/mpi/support.h"
 #include "tools/util/options.h"
 
@@ -19,6 +21,7 @@ static const char usage[] =
     "  --at-once N   calls in flight (4)\n"
     "  --fewest N    the smallest communicator that rounds aim at (1)\n"
     "  --no-info     force nothing, and expect what coll_newcoll_<kind>_algorithm says\n"
+    "  --habits      force nothing, and make calls with bad habits, also on stock\n"
     "  --verbose     describe each call\n";
 
 enum { INTER_EVERY = 4 };
@@ -26,18 +29,23 @@ enum { INTER_EVERY = 4 };
 typedef struct {
     uint64_t seed;
     int first, rounds, fewest, trials;
-    bool no_info;
+    bool no_info, habits;
     batch_t batch;
 } settings_t;
 
 static settings_t read_options(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"seed", required_argument, NULL, 's'},    {"first", required_argument, NULL, 'f'},
-        {"rounds", required_argument, NULL, 'r'},  {"trials", required_argument, NULL, 't'},
-        {"largest", required_argument, NULL, 'l'}, {"at-once", required_argument, NULL, 'a'},
-        {"fewest", required_argument, NULL, 'w'},  {"no-info", no_argument, NULL, 'n'},
-        {"verbose", no_argument, NULL, 'v'},       {0}};
+    static const struct option options[] = {{"seed", required_argument, NULL, 's'},
+                                            {"first", required_argument, NULL, 'f'},
+                                            {"rounds", required_argument, NULL, 'r'},
+                                            {"trials", required_argument, NULL, 't'},
+                                            {"largest", required_argument, NULL, 'l'},
+                                            {"at-once", required_argument, NULL, 'a'},
+                                            {"fewest", required_argument, NULL, 'w'},
+                                            {"no-info", no_argument, NULL, 'n'},
+                                            {"verbose", no_argument, NULL, 'v'},
+                                            {"habits", no_argument, NULL, 'b'},
+                                            {0}};
     settings_t settings = {.seed = test_seed(),
                            .fewest = 1,
                            .trials = 1,
@@ -59,6 +67,7 @@ static settings_t read_options(int argc, char **argv)
         else if (key == 'w')
             settings.fewest = option_int(optarg, 1, INT_MAX);
         settings.no_info |= key == 'n';
+        settings.habits |= key == 'b';
         settings.batch.verbose |= key == 'v';
     }
     operands_end(argc, argv);
@@ -184,7 +193,7 @@ static void run_forced_by_parameters(const settings_t *settings, const testbed_t
     run_batch(&batch, testbed, rng, forced);
 }
 
-static void run_round(const settings_t *settings, int ranks, int round)
+static void run_round(const settings_t *settings, habits_t *habits, int ranks, int round)
 {
     rng_t rng = rng_for((rng_t){settings->seed}, round);
     int sizes = ranks - settings->fewest + 1, size = ranks - round % sizes, turn = round / sizes;
@@ -192,7 +201,9 @@ static void run_round(const settings_t *settings, int ranks, int round)
 
     test_begin("--seed %" PRIu64 " --first %d --rounds 1", settings->seed, round);
     testbed_t testbed = testbed_draw(rng_for(rng, 0), MPI_COMM_WORLD, size, inter);
-    if (settings->no_info)
+    if (settings->habits)
+        habits_run(habits, &testbed, rng_for(rng, 1));
+    else if (settings->no_info)
         run_forced_by_parameters(settings, &testbed, rng_for(rng, 1));
     else
         run_forced_by_info(settings, &testbed, rng_for(rng, 1),
@@ -212,8 +223,12 @@ int main(int argc, char **argv)
     settings.fewest = min_int(settings.fewest, ranks);
     if (!settings.rounds)
         settings.rounds = (ranks - settings.fewest + 1) * turns_for_all_choices();
+
+    habits_t *habits = settings.habits ? habits_open(&settings.batch, settings.trials) : NULL;
     for (int round = settings.first; round < settings.first + settings.rounds; round++)
-        run_round(&settings, ranks, round);
+        run_round(&settings, habits, ranks, round);
+    if (habits)
+        habits_close(habits);
     print_counters();
     counters_close();
     MPI_Finalize();

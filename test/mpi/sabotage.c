@@ -1,4 +1,6 @@
 /* Linked into the random test, this breaks the call that TEST_FAULT names: the test must notice. */
+#include "tools/util/counters.h"
+
 #include <mpi.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -38,3 +40,18 @@ int MPI_Allreduce_c(const void *send, void *receive, MPI_Count count, MPI_Dataty
     return MPI_Allreduce(send, receive, (int)count, type, op, comm);
 }
 #endif
+
+/* Where newcoll served the call, the root loses the first byte that it got. */
+int MPI_Gatherv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, void *recvbuf,
+                const int *recvcounts, const int *displs, MPI_Datatype recvtype, int root,
+                MPI_Comm comm)
+{
+    unsigned long long served = counter("gatherv_calls");
+    int rank, status = PMPI_Gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcounts, displs,
+                                    recvtype, root, comm);
+
+    MPI_Comm_rank(comm, &rank);
+    if (broken("newcoll") && counter("gatherv_calls") > served && rank == root && *recvcounts > 0)
+        *(char *)recvbuf ^= 1;
+    return status;
+}

@@ -11,8 +11,9 @@ enum { GUARD = 256 };
 
 typedef struct block {
     const typemap_t *map;
-    size_t count, bytes;
-    ptrdiff_t offset; /* of its first element, from the origin */
+    size_t count, bytes; /* of its data */
+    size_t room;         /* the count that MPI gets */
+    ptrdiff_t offset;    /* of its first element, from the origin */
 } block_t;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 
 static span_t block_span(const block_t *block)
 {
-    ptrdiff_t reach = block->count ? (ptrdiff_t)(block->count - 1) * block->map->extent : 0;
+    ptrdiff_t reach = block->room ? (ptrdiff_t)(block->room - 1) * block->map->extent : 0;
 
     if (block->bytes == 0)
         return (span_t){block->offset, block->offset};
@@ -58,7 +59,9 @@ static void draw_types(rng_t *rng, buffer_t *buffer, const contents_t *contents)
             (block_t){.map = map,
                       .count = map->units ? contents->units[i] / map->units : count_of_nothing,
                       .bytes = contents->units[i] * contents->unit.bytes};
-        buffer->counts[i] = (int)buffer->places[i].count;
+        buffer->places[i].room =
+            buffer->places[i].count + (contents->spare ? contents->spare[i] : 0);
+        buffer->counts[i] = (int)buffer->places[i].room;
     }
 }
 
@@ -81,7 +84,7 @@ static void place_blocks(rng_t *rng, buffer_t *buffer, const contents_t *content
         } else {
             block->offset = next * block->map->extent;
             buffer->displacements[order[i]] = (int)next;
-            next += (ptrdiff_t)block->count;
+            next += (ptrdiff_t)block->room;
         }
         next += gaps ? rng_between(rng, 0, 1) : 0;
     }
@@ -135,12 +138,17 @@ buffer_t buffer_draw(rng_t rng, const contents_t *contents)
     return buffer;
 }
 
+void buffer_spoil_counts(buffer_t *buffer)
+{
+    for (int i = 0; i < buffer->blocks; i++)
+        buffer->wide_displacements[i] = buffer->counts[i] = buffer->displacements[i] = -1;
+}
+
 void buffer_forget_arguments(buffer_t *buffer)
 {
     for (int i = 0; i < buffer->map_count; i++)
         typemap_free_type(&buffer->maps[i]);
-    for (int i = 0; i < buffer->blocks; i++)
-        buffer->wide_displacements[i] = buffer->counts[i] = buffer->displacements[i] = -1;
+    buffer_spoil_counts(buffer);
 }
 
 void buffer_free(buffer_t *buffer)
@@ -191,12 +199,31 @@ void buffer_provide(buffer_t *buffer, int block)
     unpack(buffer, &buffer->places[block], buffer->actual);
 }
 
+size_t buffer_data_bytes(const buffer_t *buffer)
+{
+    size_t bytes = 0;
+
+    for (int i = 0; i < buffer->blocks; i++)
+        bytes += buffer->places[i].bytes;
+    return bytes;
+}
+
+static void excuse(const buffer_t *buffer, const block_t *block, size_t first, size_t end)
+{
+    ptrdiff_t offset = buffer->origin + block->offset + (ptrdiff_t)first * block->map->extent;
+
+    typemap_copy(block->map, buffer->expected + offset, buffer->actual + offset, end - first);
+}
+
 void buffer_excuse(const buffer_t *buffer, int block)
 {
-    const block_t *place = &buffer->places[block];
-    ptrdiff_t first = buffer->origin + place->offset;
+    excuse(buffer, &buffer->places[block], 0, buffer->places[block].count);
+}
 
-    typemap_copy(place->map, buffer->expected + first, buffer->actual + first, place->count);
+void buffer_excuse_spare(const buffer_t *buffer)
+{
+    for (int i = 0; i < buffer->blocks; i++)
+        excuse(buffer, &buffer->places[i], buffer->places[i].count, buffer->places[i].room);
 }
 
 bool buffer_is_right(const buffer_t *buffer, const char *name)

@@ -18,6 +18,7 @@ typedef struct {
     unit_t unit;
     int blocks;
     const size_t *units;  /* in each block */
+    const size_t *spare;  /* if given, the elements that each block's count has beyond its data */
     const typemap_t *map; /* if given, the type of all blocks; it stays the caller's */
     bool aligned;         /* as malloc's memory is */
     int fewest_types;     /* the array of types is filled up to this with null pointers */
@@ -40,6 +41,7 @@ typedef struct {
 } buffer_t;
 
 buffer_t buffer_draw(rng_t rng, const contents_t *contents);
+void buffer_spoil_counts(buffer_t *buffer); /* and the displacements */
 void buffer_forget_arguments(buffer_t *buffer);
 void buffer_free(buffer_t *buffer);
 
@@ -50,8 +52,12 @@ void buffer_pack_noise(buffer_t *buffer, int block, rng_t rng);
 void buffer_provide(buffer_t *buffer, int block);
 void buffer_expect(buffer_t *buffer, int block);
 
-/* After the call: whatever the block holds is right. */
+/* The bytes of data in all blocks. */
+size_t buffer_data_bytes(const buffer_t *buffer);
+
+/* After the call: whatever the block holds is right; or whatever the spare elements of all do. */
 void buffer_excuse(const buffer_t *buffer, int block);
+void buffer_excuse_spare(const buffer_t *buffer);
 
 /* Whether all bytes are as expected. If not, says on stderr which are not. */
 bool buffer_is_right(const buffer_t *buffer, const char *name);

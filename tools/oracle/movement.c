@@ -112,6 +112,22 @@ static bool leaves_the_rank(const trial_t *trial, pair_t pair)
     return trial->testbed.inter || trial->testbed.size > 1;
 }
 
+/* Blocks that share a count share their room, and all who receive one block agree on it. Open MPI's
+ * bindings compare the two counts of the block that an alltoallv keeps. */
+static size_t spare_elements(const trial_t *trial, pair_t pair)
+{
+    const operation_row_t *row = trial_row(trial);
+    rng_t rng = recipe_rng(&trial->recipe, FOR_SPARE);
+
+    if (row->in_place == IN_PLACE_ALWAYS && trial_is_root(trial))
+        return 0;
+    if (row->gives == SIDE_ALL_EACH && !has_neighbours(trial) && pair.sender == pair.receiver)
+        return 0;
+    if (row->sizes != SIZES_EQUAL)
+        rng = rng_for_pair(rng, pair);
+    return rng_below(&rng, trial->recipe.spare + 1);
+}
+
 static buffer_t draw_buffer(trial_t *trial, purpose_t purpose)
 {
     static const placement_t placements[] = {[SIZES_EQUAL] = PLACED_IN_ORDER,
@@ -123,12 +139,14 @@ static buffer_t draw_buffer(trial_t *trial, purpose_t purpose)
     int blocks =
         block_count(trial, side, purpose == FOR_SEND ? &testbed->destinations : &testbed->sources);
     size_t *units = allocated(calloc((size_t)blocks, sizeof *units));
+    size_t *spare = allocated(calloc((size_t)blocks, sizeof *spare));
     /* Open MPI 4 takes a nonblocking alltoallw on a topology to have a type for each neighbour. */
     contents_t contents = {.placement = placements[side_is_each(side) ? row->sizes : SIZES_EQUAL],
                            .types = trial->recipe.types,
                            .unit = trial->unit,
                            .blocks = blocks,
                            .units = units,
+                           .spare = spare,
                            .fewest_types =
                                max_int(testbed->sources.count, testbed->destinations.count)};
 
@@ -136,12 +154,14 @@ static buffer_t draw_buffer(trial_t *trial, purpose_t purpose)
         pair_t pair = purpose == FOR_SEND ? outgoing(trial, i) : incoming(trial, i);
 
         units[i] = trial->root == MPI_PROC_NULL ? 0 : block_units(trial, pair);
+        spare[i] = purpose == FOR_RECEIVE && units[i] ? spare_elements(trial, pair) : 0;
         trial->communicates |= units[i] && leaves_the_rank(trial, pair);
     }
 
     buffer_t buffer =
         buffer_draw(rng_for(recipe_rng(&trial->recipe, purpose), testbed_self(testbed)), &contents);
     free(units);
+    free(spare);
     return buffer;
 }
 

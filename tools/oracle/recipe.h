@@ -15,7 +15,10 @@ typedef struct {
     bool ragged;   /* blocks differ in size, or are empty, where MPI allows it */
     bool one_way;  /* only rank 0 sends, where MPI allows it */
     bool in_place; /* where MPI allows it */
-    int root;      /* modulo the ranks of the testbed; side 0 comes first */
+    /* These two break MPI's rules, as some programs do. */
+    size_t spare; /* a receiver of a block that is not empty names up to so many elements more */
+    bool aliased; /* in place of MPI_IN_PLACE, a reduction names its receive buffer twice */
+    int root;     /* modulo the ranks of the testbed; side 0 comes first */
 } recipe_t;
 
 /* What a recipe's random numbers are forked for. */
@@ -26,7 +29,8 @@ typedef enum {
     FOR_RECEIVE,
     FOR_NOISE,
     FOR_DATA,
-    FOR_WIDTH
+    FOR_WIDTH,
+    FOR_SPARE
 } purpose_t;
 
 static inline rng_t recipe_rng(const recipe_t *recipe, purpose_t purpose)

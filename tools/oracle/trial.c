@@ -135,7 +135,7 @@ static operand_t garbage(const trial_t *trial, purpose_t purpose)
             operand.type = (MPI_Datatype)pointer;
     }
     if (trial->in_place && (trial_row(trial)->in_place == IN_PLACE_SEND) == (purpose == FOR_SEND))
-        operand.buffer = MPI_IN_PLACE;
+        operand.buffer = trial->recipe.aliased ? trial->receive.argument : MPI_IN_PLACE;
     return operand;
 }
 
