@@ -45,9 +45,10 @@ typedef enum {
 } transfer_state_t;
 
 typedef enum {
-    COPY_TWICE,  /* through the ring */
-    COPY_ONCE,   /* the reader copies */
-    COPY_HALVES, /* each end copies half, if both allow it and the writer is at hand */
+    COPY_TWICE,     /* through the ring */
+    COPY_ONCE,      /* the reader copies */
+    COPY_HALVES,    /* each end copies half, if both allow it and the writer is at hand */
+    COPY_BY_WRITER, /* the writer copies, if both ask for it; the reader waits for it */
 } copy_mode_t;
 
 typedef enum { ANSWER_NONE, ANSWER_COPIED, ANSWER_SEND_IT } answer_t;
@@ -58,7 +59,8 @@ typedef struct {
     const int *peers; /* a send may have up to MOST_READERS */
     int peer_count;
     copy_mode_t mode;
-    bool if_faster;  /* a send keeps to the ring unless `mode` measures faster */
+    bool if_faster;  /* a send keeps to the ring unless `mode` measures faster; COPY_BY_WRITER is
+                        measured against COPY_ONCE */
     bool even_short; /* `mode` holds for a send of one chunk too */
     bool past_cache; /* a receive writes `data` straight to memory */
     bool failed;     /* the sender has no data: set for a send, and reported by a receive */
@@ -72,7 +74,7 @@ typedef struct {
     bool refused;   /* the kernel did not allow single copy, so the ring took over */
     bool truncated; /* the message was longer; its tail is dropped */
 
-    bool begun, timed;
+    bool begun, timed, help_noticed;
     uint64_t spent, stalled_since; /* nanoseconds */
     union {
         struct { /* of a send: a bit for each reader */

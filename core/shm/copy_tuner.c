@@ -55,6 +55,25 @@ advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *the
     return (advice_t){.direct = beats(direct, in + out, bytes)};
 }
 
+/* Of two trials, the first moves the lines to the other core. A writer's copy leaves the reading
+ * of the result still to be paid for, so it must win by a margin. */
+enum { EXCHANGE_PERIOD = 128, EXCHANGE_TRIALS = 2 };
+static const double writer_margin = 1.15;
+
+bool copy_tuner_favours_writer(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *theirs,
+                               size_t bytes)
+{
+    int turn = copy_tuner->exchanges[size_class(bytes)]++ % EXCHANGE_PERIOD;
+
+    if (turn < 2 * EXCHANGE_TRIALS)
+        return turn >= EXCHANGE_TRIALS;
+
+    size_t by_writer =
+        pace_of(ours[PACE_BY_WRITER], bytes) + pace_of(theirs[PACE_BY_WRITER], bytes);
+    size_t by_reader = pace_of(ours[PACE_DIRECT], bytes) + pace_of(theirs[PACE_DIRECT], bytes);
+    return (double)by_writer * writer_margin < (double)by_reader;
+}
+
 void copy_tuner_note(copy_tuner_t *copy_tuner, paces_t *ours, pace_t pace, size_t bytes,
                      uint64_t nanoseconds)
 {

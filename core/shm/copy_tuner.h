@@ -12,7 +12,7 @@
 
 enum { COPY_TUNER_SIZE_CLASSES = 6 };
 
-typedef enum { PACE_OUT_OF_RING, PACE_DIRECT, PACE_INTO_RING, PACE_COUNT } pace_t;
+typedef enum { PACE_OUT_OF_RING, PACE_DIRECT, PACE_INTO_RING, PACE_BY_WRITER, PACE_COUNT } pace_t;
 
 /* Nanoseconds for a MiB, or 0. A member keeps its own where the peer sees them. */
 typedef _Atomic uint32_t paces_t[COPY_TUNER_SIZE_CLASSES];
@@ -20,7 +20,7 @@ typedef _Atomic uint32_t paces_t[COPY_TUNER_SIZE_CLASSES];
 /* One member's private part, for one peer. Zeroed at first. */
 typedef struct {
     uint32_t previous[PACE_COUNT][COPY_TUNER_SIZE_CLASSES];
-    uint8_t messages[COPY_TUNER_SIZE_CLASSES];
+    uint8_t messages[COPY_TUNER_SIZE_CLASSES], exchanges[COPY_TUNER_SIZE_CLASSES];
 } copy_tuner_t;
 
 typedef struct {
@@ -30,6 +30,12 @@ typedef struct {
 /* For the writer's next message. `one_way`: the two ends have nothing else to do. */
 advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *theirs, size_t bytes,
                            bool one_way);
+
+/* For an exchange between two mapped heaps, all of whose copies are timed: whether each writer
+ * should copy its own message. That is quick while the target stays in the writer's cache. Once the
+ * program reads its results it is slow, and the readers had better copy. */
+bool copy_tuner_favours_writer(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *theirs,
+                               size_t bytes);
 
 /* A message of `bytes` was copied at this rate. */
 void copy_tuner_note(copy_tuner_t *copy_tuner, paces_t *ours, pace_t pace, size_t bytes,

@@ -93,25 +93,41 @@ static bool claim(_Atomic help_t *help, help_t next)
            atomic_compare_exchange_strong(help, &wanted, next);
 }
 
-bool offer_help(peer_t *reader)
+bool offer_help(channel_t *channel, peer_t *reader, transfer_t *transfer)
 {
     ack_t *ack = reader->theirs;
 
+    /* In an exchange the reader's own offer has come by now. One more turn lets this end take that
+     * up first, so that the two copy at the same time. */
+    if (transfer->mode == COPY_BY_WRITER && !transfer->help_noticed) {
+        transfer->help_noticed =
+            atomic_load_explicit(&ack->help, memory_order_acquire) == HELP_WANTED;
+        return false;
+    }
     if (!claim(&ack->help, HELP_TAKEN))
         return false;
 
+    uint64_t began = transfer->mode == COPY_BY_WRITER && transfer->timed ? clock_nanoseconds() : 0;
     char *mapped = mapped_address(reader, ack->help_target, ack->help_bytes);
     bool given = mapped ? memcpy(mapped, ack->help_source, ack->help_bytes) != NULL
                         : copy_across(process_vm_writev, reader, ack->help_source, ack->help_target,
                                       ack->help_bytes);
+    if (began) {
+        uint64_t spent = clock_nanoseconds() - began;
+
+        side_lock(channel, &channel->sending);
+        copy_tuner_note(&reader->copy_tuner, reader->ours->paces, PACE_BY_WRITER, ack->help_bytes,
+                        spent);
+        side_unlock(channel, &channel->sending);
+    }
     atomic_store_explicit(&ack->help, given ? HELP_GIVEN : HELP_FAILED, memory_order_release);
     return true;
 }
 
-/* Asks the writer for the second half, and returns where that starts. */
+/* Asks the writer for the second half, or for all, and returns where that starts. */
 static size_t ask_for_help(ack_t *ack, const transfer_t *transfer)
 {
-    size_t half = transfer->offer_bytes / 2;
+    size_t half = transfer->mode == COPY_BY_WRITER ? 0 : transfer->offer_bytes / 2;
 
     half -= min_size(half, (uintptr_t)(transfer->data + half) % PAGE);
     ack->help_source = transfer->offer + half;
@@ -135,11 +151,11 @@ void offer_accept(channel_t *channel, peer_t *writer, reference_t offer, label_t
     transfer->offer = offer.address;
     transfer->offer_bytes = min_size(offer.bytes, transfer->bytes);
     transfer->truncated = offer.bytes > transfer->bytes;
-    transfer->helped = label_kind(label) == CELL_OFFER_HALVES && transfer->mode == COPY_HALVES &&
+    transfer->helped = label_kind(label) == CELL_OFFER_HALVES && transfer->mode >= COPY_HALVES &&
                        transfer->data && !atomic_exchange(&writer->helping, true);
 
     size_t own = transfer->helped ? ask_for_help(writer->ours, transfer) : transfer->offer_bytes;
-    uint64_t began = label & LABEL_TIMED ? clock_nanoseconds() : 0;
+    uint64_t began = label & LABEL_TIMED && own > 0 ? clock_nanoseconds() : 0;
     transfer->refused = !fetch(channel, writer, transfer, own);
     if (began) {
         uint64_t spent = (clock_nanoseconds() - began) * (transfer->helped ? 2 : 1);
@@ -153,10 +169,16 @@ void offer_accept(channel_t *channel, peer_t *writer, reference_t offer, label_t
         conclude(transfer);
 }
 
-/* A writer that is busy elsewhere must not hold the reader up. */
+/* A writer that is busy elsewhere must not hold the reader up. One that is to copy all is in a
+ * blocking call, and waits for this very answer. */
 bool offer_finish(channel_t *channel, peer_t *writer, transfer_t *transfer)
 {
     ack_t *ack = writer->ours;
+
+    if (transfer->mode == COPY_BY_WRITER &&
+        atomic_load_explicit(&ack->help, memory_order_relaxed) == HELP_WANTED)
+        return false;
+
     help_t help = claim(&ack->help, HELP_NONE)
                       ? HELP_NONE
                       : atomic_load_explicit(&ack->help, memory_order_acquire);

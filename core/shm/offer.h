@@ -8,8 +8,8 @@
 
 bool offer_is_possible(const channel_t *channel, const peer_t *reader);
 
-/* The writer's part while it waits for an answer. True if the reader had left it half a message. */
-bool offer_help(peer_t *reader);
+/* The writer's part while it waits for an answer. True if the reader had left it a part to copy. */
+bool offer_help(channel_t *channel, peer_t *reader, transfer_t *transfer);
 
 /* The reader's part, which sets the transfer's answer unless the transfer is `helped`. */
 void offer_accept(channel_t *channel, peer_t *writer, reference_t offer, label_t label,

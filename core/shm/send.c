@@ -167,6 +167,16 @@ static transfer_state_t send_chunk(channel_t *channel, transfer_t *transfer)
     return transfer->done == transfer->bytes ? TRANSFER_DONE : TRANSFER_MOVED;
 }
 
+static void choose_copier(channel_t *channel, peer_t *reader, transfer_t *transfer)
+{
+    side_lock(channel, &channel->sending);
+    if (!copy_tuner_favours_writer(&reader->copy_tuner, reader->ours->paces, reader->theirs->paces,
+                                   transfer->bytes))
+        transfer->mode = COPY_ONCE;
+    side_unlock(channel, &channel->sending);
+    transfer->timed = true;
+}
+
 static bool should_offer(channel_t *channel, transfer_t *transfer)
 {
     bool is_short = transfer->bytes <= channel->geometry.chunk;
@@ -181,6 +191,10 @@ static bool should_offer(channel_t *channel, transfer_t *transfer)
         return true;
 
     peer_t *peer = &channel->peers[*transfer->peers];
+    if (transfer->mode == COPY_BY_WRITER) {
+        choose_copier(channel, peer, transfer);
+        return true;
+    }
     side_lock(channel, &channel->sending);
     advice_t advice = copy_tuner_advise(&peer->copy_tuner, peer->ours->paces, peer->theirs->paces,
                                         transfer->bytes, transfer->mode == COPY_HALVES);
@@ -192,7 +206,7 @@ static bool should_offer(channel_t *channel, transfer_t *transfer)
 static bool ask(channel_t *channel, transfer_t *transfer, uint32_t reader)
 {
     reference_t offer = {.address = transfer->data, .bytes = transfer->bytes};
-    cell_kind_t kind = transfer->mode == COPY_HALVES ? CELL_OFFER_HALVES : CELL_OFFER;
+    cell_kind_t kind = transfer->mode >= COPY_HALVES ? CELL_OFFER_HALVES : CELL_OFFER;
     peer_t *peer = first_of(channel, transfer, reader);
 
     side_lock(channel, &channel->sending);
@@ -222,7 +236,7 @@ static bool hear_answer(channel_t *channel, transfer_t *transfer, uint32_t reade
     }
     side_unlock(channel, &channel->receiving);
     if (answer == ANSWER_NONE)
-        return offer_help(peer);
+        return offer_help(channel, peer, transfer);
     if (answer == ANSWER_COPIED) {
         transfer->unserved ^= reader;
     } else {

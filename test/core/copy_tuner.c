@@ -47,6 +47,37 @@ static int send_all(pair_t *pair, int writer, size_t bytes, bool one_way, costs_
 static const costs_t cheap_direct = {.ring = 10000, .direct = 12000};
 static const costs_t dear_direct = {.ring = 10000, .direct = 30000};
 
+/* How many exchanges the writers copy. Both ends must always choose alike. */
+static int exchange_all(pair_t *pair, uint64_t by_writer, uint64_t by_reader)
+{
+    const size_t bytes = 100000;
+    int written = 0;
+
+    for (int i = 0; i < MESSAGES; i++) {
+        bool writes[2];
+
+        for (int end = 0; end < 2; end++)
+            writes[end] = copy_tuner_favours_writer(&pair->copy_tuners[end], pair->published[end],
+                                                    pair->published[!end], bytes);
+        assert_int_equal(writes[0], writes[1]);
+        for (int end = 0; end < 2; end++)
+            note(pair, end, writes[0] ? PACE_BY_WRITER : PACE_DIRECT, bytes,
+                 writes[0] ? by_writer : by_reader);
+        written += writes[0];
+    }
+    return written;
+}
+
+TEST(writers_copy_between_heaps_only_while_that_is_clearly_faster)
+{
+    pair_t pair = {0};
+
+    assert_true(exchange_all(&pair, 2000, 6000) > MOST);
+    assert_true(exchange_all(&pair, 11000, 6000) < FEW);
+    assert_true(exchange_all(&pair, 5800, 6000) < FEW);
+    assert_true(exchange_all(&pair, 2000, 6000) > MOST);
+}
+
 TEST(it_follows_the_faster_way_as_that_changes)
 {
     for (int one_way = 0; one_way < 2; one_way++) {
@@ -114,6 +145,7 @@ int main(void)
         cmocka_unit_test(the_two_copies_of_one_chunk_do_not_overlap),
         cmocka_unit_test(it_keeps_sizes_apart),
         cmocka_unit_test(one_slow_copy_does_not_sway_it),
+        cmocka_unit_test(writers_copy_between_heaps_only_while_that_is_clearly_faster),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

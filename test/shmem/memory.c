@@ -64,6 +64,34 @@ void scenario_short_heap(void)
     }
 }
 
+/* On two PEs that have a core each. The rounds cover the trials of both ways to copy, and every
+ * pairing of heap and static buffers. */
+void scenario_heap_exchange(void)
+{
+    static const routine_t routines[] = {FCOLLECT, COLLECT, ALLTOALL};
+    enum { WORDS = 20001, ROUNDS = 8 };
+    static uint32_t fixed[GUARD + 2 * WORDS + GUARD];
+    const size_t counts[] = {WORDS, WORDS};
+    uint32_t *source = words_allocate(2 * counts[0]), *target = words_allocate(2 * counts[0]);
+    trial_t trial = {.width = 1, .set = all_pes(), .counts = counts};
+
+    for (int pairing = 0; pairing < 4; pairing++) {
+        trial.source = pairing == 1 || (pairing == 3 && shmem_my_pe() == 0) ? fixed : source;
+        trial.target = pairing == 2 ? fixed + GUARD : target;
+        for (size_t i = 0; i < COUNT_OF(routines); i++) {
+            unsigned long long before = counter("single_copy_bytes");
+
+            trial.routine = routines[i];
+            system_copies = 0;
+            for (int round = 0; round < ROUNDS; round++, trial.salt++)
+                trial_run(&trial);
+            expect(pairing > 0 || (system_copies == 0 && counter("single_copy_bytes") - before ==
+                                                             ROUNDS * counts[0] * sizeof *source),
+                   "routine %zu did not copy once from heap to heap", i);
+        }
+    }
+}
+
 /* On two PEs, in place to save memory. */
 void scenario_huge(void)
 {

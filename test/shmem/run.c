@@ -22,6 +22,7 @@ static const struct {
     {"sets", scenario_sets},
     {"heap", scenario_heap},
     {"short-heap", scenario_short_heap},
+    {"heap-exchange", scenario_heap_exchange},
     {"huge", scenario_huge},
     {"root-length", scenario_root_length},
     {"negative-count", scenario_negative_count},

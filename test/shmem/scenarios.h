@@ -18,6 +18,7 @@ void scenario_threads(void);
 void scenario_sets(void);
 void scenario_heap(void);
 void scenario_short_heap(void);
+void scenario_heap_exchange(void);
 void scenario_huge(void);
 void scenario_root_length(void);
 void scenario_negative_count(void);

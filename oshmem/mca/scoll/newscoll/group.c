@@ -130,14 +130,28 @@ static const size_t *exchange_starts(group_t *group, size_t own_bytes)
     return group->starts;
 }
 
-/* In both collects, the source moves to its own block before others can arrive on top of it. */
+/* A source in the heap is sent from where it lies: a peer that read the PE's own block of the
+ * target would make the next call's copy to it slow. Any other moves to that block first, from
+ * where it can be copied once, and where others cannot arrive on top of it. */
+static void place_own_block(const group_t *group, newcoll_call_t *call, const void *source,
+                            size_t bytes, size_t offset, size_t total)
+{
+    char *target = (char *)call->receive.base;
+
+    if (overlap(source, 1, group->set.heap.base, group->set.heap.bytes) &&
+        !overlap(source, bytes, target, total))
+        call->send = bytes_at(source, bytes);
+    else if (bytes)
+        memmove(target + offset, source, bytes);
+}
+
 void group_collect(group_t *group, void *target, const void *source, size_t bytes)
 {
     newcoll_call_t call = gather_in_place(OP_ALLGATHERV, target, 0);
 
     call.receive.starts = exchange_starts(group, bytes);
-    if (bytes)
-        memmove((char *)target + call.receive.starts[group->index], source, bytes);
+    place_own_block(group, &call, source, bytes, call.receive.starts[group->index],
+                    call.receive.starts[group->set.size]);
     group_run(group, &call, "shmem_collect");
 }
 
@@ -145,8 +159,8 @@ void group_fcollect(const group_t *group, void *target, const void *source, size
 {
     newcoll_call_t call = gather_in_place(OP_ALLGATHER, target, bytes);
 
-    if (bytes)
-        memmove((char *)target + (size_t)group->index * bytes, source, bytes);
+    place_own_block(group, &call, source, bytes, (size_t)group->index * bytes,
+                    (size_t)group->set.size * bytes);
     group_run(group, &call, "shmem_fcollect");
 }
 

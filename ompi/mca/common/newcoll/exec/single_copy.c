@@ -42,7 +42,7 @@ void single_copy_choose(transfer_t *transfer, const sending_t *sending)
         senders == SENDERS_MAY_LEAVE && transfer->bytes > node.geometry.ring_bytes / 2;
 
     if (mapped)
-        transfer->mode = senders == SENDERS_IDLE ? COPY_HALVES : COPY_ONCE;
+        transfer->mode = senders == SENDERS_IDLE ? COPY_HALVES : COPY_BY_WRITER;
     else if (transfer->bytes < settings.single_copy_min ||
              (transfer->peer_count > 1 && !hands_over))
         transfer->mode = COPY_TWICE;
@@ -50,8 +50,9 @@ void single_copy_choose(transfer_t *transfer, const sending_t *sending)
         transfer->mode = COPY_HALVES;
     else
         transfer->mode = COPY_ONCE;
-    transfer->if_faster = settings.single_copy == SINGLE_COPY_IF_FASTER && !hands_over &&
-                          !(mapped && transfer->bytes <= node.geometry.chunk);
+    transfer->if_faster =
+        settings.single_copy == SINGLE_COPY_IF_FASTER && !hands_over &&
+        !(mapped && senders == SENDERS_IDLE && transfer->bytes <= node.geometry.chunk);
     transfer->even_short =
         mapped || (senders == SENDERS_IDLE && may_halve(sending->team, transfer->bytes));
 }
