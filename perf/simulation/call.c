@@ -78,6 +78,34 @@ static bool is_right(const call_t *call, const memory_t *memory)
     return true;
 }
 
+/* Word `index` of the ranks below `end`, summed. Rank r gives 2 r + 1 times a number, so the sum is
+ * end squared times that. */
+static word_t sum_below(int end, size_t index)
+{
+    return (word_t)end * (word_t)end * hash_bytes(HASH_SEED, &index, sizeof index);
+}
+
+static void fill_operand(const call_t *call, const memory_t *memory)
+{
+    word_t *words = (word_t *)memory->spaces[SPACE_INPUT];
+
+    for (size_t i = 0; i < given_range(call).bytes / sizeof *words; i++)
+        words[i] = sum_below(call->rank + 1, i) - sum_below(call->rank, i);
+}
+
+static bool is_right_sum(const call_t *call, const memory_t *memory)
+{
+    const operation_row_t *row = call_row(call);
+    const word_t *words = (const word_t *)memory->spaces[SPACE_OUTPUT];
+    int end = row->partners == PARTNERS_ALL ? call->size : call->rank + call_is_inclusive(call);
+    size_t first = side_is_each(row->gives) ? input_block(call, call->rank).offset : 0;
+
+    for (size_t i = 0; end > 0 && i < buffer_bytes(call, SPACE_OUTPUT) / sizeof *words; i++)
+        if (words[i] != sum_below(end, first / sizeof *words + i))
+            return false;
+    return true;
+}
+
 /* The counts, and then the displacements. */
 static int *mpi_table(const call_t *call, space_t space)
 {
@@ -91,7 +119,40 @@ static int *mpi_table(const call_t *call, space_t space)
     return table;
 }
 
-static void call_smpi(const call_t *call, const memory_t *memory)
+static void combine_nothing(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    (void)in, (void)inout, (void)count, (void)type;
+}
+
+static void reduce_in_smpi(const call_t *call, const memory_t *memory)
+{
+    char *input = memory->spaces[SPACE_INPUT], *output = memory->spaces[SPACE_OUTPUT];
+    int *counts = mpi_table(call, SPACE_INPUT);
+    MPI_Comm world = MPI_COMM_WORLD;
+    MPI_Op op = MPI_SUM;
+
+    for (int i = 0; i < call->size; i++)
+        counts[i] /= (int)sizeof(word_t);
+    if (memory->folded)
+        MPI_Op_create(combine_nothing, true, &op);
+    if (call->operation == OP_REDUCE)
+        MPI_Reduce(input, output, *counts, MPI_UINT64_T, op, call->root, world);
+    else if (call->operation == OP_ALLREDUCE)
+        MPI_Allreduce(input, output, *counts, MPI_UINT64_T, op, world);
+    else if (call->operation == OP_REDUCE_SCATTER)
+        MPI_Reduce_scatter(input, output, counts, MPI_UINT64_T, op, world);
+    else if (call->operation == OP_REDUCE_SCATTER_BLOCK)
+        MPI_Reduce_scatter_block(input, output, *counts, MPI_UINT64_T, op, world);
+    else if (call->operation == OP_SCAN)
+        MPI_Scan(input, output, *counts, MPI_UINT64_T, op, world);
+    else
+        MPI_Exscan(input, output, *counts, MPI_UINT64_T, op, world);
+    if (memory->folded)
+        MPI_Op_free(&op);
+    free(counts);
+}
+
+static void move_in_smpi(const call_t *call, const memory_t *memory)
 {
     char *input = memory->spaces[SPACE_INPUT], *output = memory->spaces[SPACE_OUTPUT];
     int *out = mpi_table(call, SPACE_INPUT), *in = mpi_table(call, SPACE_OUTPUT);
@@ -180,20 +241,22 @@ static void measure(const scenario_t *scenario, int rank, bool by_plan)
     double largest = greatest((double)max_size(output, input));
     xbt_assert(largest <= INT_MAX, "a buffer of %.0f bytes is too large for MPI's counts", largest);
 
+    bool reduces = operation_reduces(call->operation);
     bool folded = largest * call->size > (double)checked_bytes;
     memory_t memory = {{allocate(folded, input), allocate(folded, output)}, folded};
     if (!folded)
-        fill(call, &memory);
+        (reduces ? fill_operand : fill)(call, &memory);
 
     const char *algorithm = "-";
     double start = greatest(simgrid_get_clock());
     if (by_plan)
         algorithm = call_newcoll(&participant, &memory);
     else
-        call_smpi(call, &memory);
+        (reduces ? reduce_in_smpi : move_in_smpi)(call, &memory);
 
     double seconds = greatest(simgrid_get_clock()) - start;
-    xbt_assert(folded || is_right(call, &memory), "rank %d has a wrong byte", rank);
+    xbt_assert(folded || (reduces ? is_right_sum : is_right)(call, &memory),
+               "rank %d has a wrong byte", rank);
     if (rank == 0)
         dprintf(STDOUT_FILENO, "%.1f %s\n", seconds * 1e6, algorithm);
     release(folded, memory.spaces[SPACE_INPUT]);
@@ -209,13 +272,13 @@ static size_t quantity(const char *text)
     return value;
 }
 
-/* Those that call_smpi can make. */
+/* SMPI has no selectors for neighbours or two groups, and an alltoallw has an alltoallv's plans. */
 static bool is_simulated(const workload_t *candidate)
 {
     const operation_row_t *row = workload_row(candidate);
 
-    return !kind_is_inter(candidate->kind) && row->effect != EFFECT_REDUCE &&
-           row->partners == PARTNERS_ALL && row->sizes != SIZES_TYPED;
+    return !kind_is_inter(candidate->kind) && row->partners != PARTNERS_NEIGHBOURS &&
+           row->sizes != SIZES_TYPED;
 }
 
 /* A hyphen may stand for the underscore. */
@@ -260,14 +323,20 @@ int main(int argc, char **argv)
                            .groups = {&layout},
                            .block_bytes =
                                workload_row(workload)->sizes == SIZES_LISTED ? block_bytes : NULL,
+                           .element = sizeof(word_t),
+                           .commutes = true,
                            .tuning = &policy.tuning};
 
     if (rank == 0)
         barrier = sg_barrier_init((unsigned)size);
     sg_actor_sleep_for(1);
-    /* A selector may look for the nodes in its first broadcast. */
+    /* A selector may look for the nodes in its first broadcast or reduction. */
     if (scenario.operation == OP_BCAST && !by_plan)
         MPI_Bcast(&size, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    if (scenario.operation == OP_REDUCE && !by_plan)
+        MPI_Reduce(&rank, &(int){0}, 1, MPI_INT, MPI_SUM, 0, MPI_COMM_WORLD);
+    if (scenario.operation == OP_ALLREDUCE && !by_plan)
+        MPI_Allreduce(&rank, &(int){0}, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     for (int i = 5; i < argc; i++) {
         scenario.bytes = quantity(argv[i]);
         measure(&scenario, rank, by_plan);
