@@ -93,6 +93,7 @@ static inline void window_add(window_t *window, const step_t *step)
 /* The later messages each move up one place. */
 static inline void window_remove(window_t *window, int place)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `place` is under `count` */
     window->used[step_way(window->steps[place])]--;
     for (window->count--; place < window->count; place++)
         window->steps[place] = window->steps[place + 1];

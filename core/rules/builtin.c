@@ -3,7 +3,7 @@
 const char builtin_rules_text[] =
     "newcoll-rules 1\n"
     "\n"
-    "# The rules for 17 ranks or nodes and more come from simulating a 100 Gbit/s fat tree.\n"
+    "# The rules for 17 ranks or nodes and more were chosen in a model: docs/simulation.md.\n"
     "\n"
     "# On one node, data is written once for all its readers. Across nodes it enters each node\n"
     "# once: `hierarchical` asks these rules again, with one rank a node.\n"

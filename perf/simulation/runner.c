@@ -40,6 +40,7 @@ static void add(const char *left, const char *right, char *target, size_t bytes)
         ((word_t *)target)[i] = ((const word_t *)left)[i] + ((const word_t *)right)[i];
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it loses track of an operand, which finish_one frees */
 static void post(runner_t *runner, const step_t *step, int peer, flight_t *flight)
 {
     char *data = flight->operand ? flight->operand : address(runner->memory, step->range);
@@ -68,6 +69,8 @@ static void launch(runner_t *runner, const step_t *step, const int *peers, int c
         post(runner, step, peers[i], flight);
 }
 
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
+
 static void finish_one(runner_t *runner)
 {
     window_t *window = &runner->stepper.window;
@@ -94,7 +97,7 @@ static void start(runner_t *runner, const step_t *step)
 {
     const memory_t *memory = runner->memory;
 
-    if (step->kind == STEP_SHARE) {
+    if (step == runner->stepper.sharing) {
         int served = runner->stepper.served, count = min_int(step->readers - served, MOST_READERS);
 
         launch(runner, step, step_peers(runner->plan, step) + served, count);
