@@ -145,3 +145,22 @@ void scenario_threads(void)
     run_rounds(&all);
     pthread_join(thread, NULL);
 }
+
+/* The other PEs make their first call only once the root has made its last. */
+void scenario_root_ahead(void)
+{
+    enum { CALLS = 5000 };
+    static long sync[SHMEM_BCAST_SYNC_SIZE], source, target;
+    static int go;
+
+    if (shmem_my_pe() != 0)
+        shmem_int_wait_until(&go, SHMEM_CMP_EQ, 1);
+    for (source = 0; source < CALLS; source++) {
+        shmem_broadcast64(&target, &source, 1, 0, 0, 0, shmem_n_pes(), sync);
+        count_call();
+        expect(shmem_my_pe() == 0 || target == source, "call %ld gave %ld", source, target);
+    }
+    for (int pe = 1; shmem_my_pe() == 0 && pe < shmem_n_pes(); pe++)
+        shmem_int_p(&go, 1, pe);
+    shmem_quiet();
+}

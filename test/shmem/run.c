@@ -16,6 +16,7 @@ static const struct {
     {"bits", scenario_bits},
     {"mpi", scenario_mpi},
     {"puts", scenario_puts},
+    {"root-ahead", scenario_root_ahead},
     {"polling", scenario_polling},
     {"crossing", scenario_crossing},
     {"threads", scenario_threads},

@@ -13,6 +13,7 @@ void scenario_bits(void);
 void scenario_polling(void);
 void scenario_mpi(void);
 void scenario_puts(void);
+void scenario_root_ahead(void);
 void scenario_crossing(void);
 void scenario_threads(void);
 void scenario_sets(void);

@@ -73,10 +73,12 @@ static void begin_sleep(patience_t *patience, uint64_t now, uint64_t length)
     patience->polls_left = length >= SHORTEST_SLEEP ? POLLS_BEFORE_SLEEP : 1;
 }
 
-/* Any event of Open MPI's means that the wait begins anew. */
+/* Any event of Open MPI's, or of another call, means that the wait begins anew. */
 static void continue_sleep(patience_t *patience)
 {
-    if (process_progress()) {
+    unsigned moves = progress_moves();
+
+    if (process_progress() || progress_moves() != moves) {
         *patience = (patience_t){0};
         return;
     }

@@ -112,11 +112,14 @@ team_t *newcoll_team_of_communicator(ompi_communicator_t *comm, newcoll_tags_t t
 
 static bool take_tags(team_t *team, const newcoll_set_t *set)
 {
-    /* All sets share one block. Its first set is made while OpenSHMEM starts, by one thread. */
+    /* All sets share one block. */
+    static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
     static number_pool_t numbers = {.first = NUMBER_OF_NOTES + 1};
 
+    OPAL_THREAD_LOCK(&lock);
     if (numbers.count == 0)
         numbers.count = set->tag_count / TAGS_PER_NUMBER - numbers.first;
+    OPAL_THREAD_UNLOCK(&lock);
 
     int error =
         team->on_channel ? MPI_SUCCESS : noted_new(&team->blocking.noted, &numbers, team->size);
