@@ -1,10 +1,13 @@
-## The manual.
-dist_doc_DATA += docs/administration.md docs/architecture.md docs/comparing.md docs/tuning.md
-dist_doc_DATA += docs/openshmem.md docs/parameters.md docs/performance.md docs/speed.svg
-dist_doc_DATA += docs/reductions.md docs/sites.md docs/glossary.md docs/troubleshooting.md
-dist_doc_DATA += docs/adding-an-operation.md docs/open-mpi-internals.md docs/differences.md
-dist_doc_DATA += docs/adding-an-algorithm.md docs/algorithms.md docs/rules.md docs/simulation.md
-dist_doc_DATA += docs/overlap.md
+## The manual: the users' pages, and below them the contributors'.
+dist_doc_DATA += docs/comparing.md docs/tuning.md docs/troubleshooting.md
+dist_doc_DATA += docs/differences.md docs/overlap.md docs/reductions.md docs/openshmem.md
+dist_doc_DATA += docs/administration.md docs/sites.md
+dist_doc_DATA += docs/parameters.md docs/rules.md docs/algorithms.md docs/glossary.md
+dist_doc_DATA += docs/performance.md docs/speed.svg docs/simulation.md
+
+contributingdir = $(docdir)/contributing
+dist_contributing_DATA = docs/contributing/architecture.md docs/contributing/open-mpi-internals.md
+dist_contributing_DATA += docs/contributing/adding-an-algorithm.md docs/contributing/adding-an-operation.md
 
 .PHONY: update-catalogue
 update-catalogue: tools/newcoll$(EXEEXT)
