@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([newcoll], [0.1.0])
+AC_INIT([newcoll], [0.2.0])
 AC_CONFIG_SRCDIR([core/algorithms/catalogue.def])
 AC_CONFIG_AUX_DIR([config/aux])
 AC_CONFIG_MACRO_DIRS([config/aux config])

@@ -45,12 +45,12 @@ class Newcoll(AutotoolsPackage):
     """Faster MPI and OpenSHMEM collectives, as two plugins for an installed Open MPI."""
 
     # The tarball of `make dist`, in the directory where spack is run.
-    url = f"file://{os.getcwd()}/newcoll-0.1.0.tar.gz"
+    url = f"file://{os.getcwd()}/newcoll-0.2.0.tar.gz"
     manual_download = True
 
     license("BSD-3-Clause")
 
-    version("0.1.0")
+    version("0.2.0")
 
     # Open MPI 6 has no final release, and so no checksum to list above.
     variant(
