@@ -8,6 +8,7 @@ dist_doc_DATA += docs/performance.md docs/speed.svg docs/simulation.md
 contributingdir = $(docdir)/contributing
 dist_contributing_DATA = docs/contributing/architecture.md docs/contributing/open-mpi-internals.md
 dist_contributing_DATA += docs/contributing/adding-an-algorithm.md docs/contributing/adding-an-operation.md
+dist_contributing_DATA += docs/contributing/glossary.md
 
 .PHONY: update-catalogue
 update-catalogue: tools/newcoll$(EXEEXT)

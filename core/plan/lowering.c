@@ -1,5 +1,5 @@
-/* The rule for stepping, applied ahead of time with the narrowest window. A put ends at once, and a
- * get holds up all that follows, so each get goes as late as the rule allows, and then the first
+/* The stepping order, applied ahead of time with the narrowest window. A put ends at once, and a
+ * get holds up all that follows, so each get goes as late as the order allows, and then the first
  * put to each peer as early as its data does. A send on the PML holds up nothing either: it ends
  * with the run, and takes a copy of data that will change before then.
  */

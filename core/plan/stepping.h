@@ -1,5 +1,5 @@
-/* The one rule for stepping through a plan. The executor, the lowering, the checker and the
- * simulator all follow it.
+/* The stepping order: when each step of a plan may start. The executor, the lowering, the checker
+ * and the simulator all follow it.
  *
  * Steps start in list order. A copy or a reduce ends as it starts, and a message stays in flight
  * for a time. A step waits while its bytes conflict with those of a message in flight, and a

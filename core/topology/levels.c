@@ -10,7 +10,7 @@ struct levels {
     uint8_t starts[]; /* at how many levels a domain starts at each position */
 };
 
-static const char bundle_name[] = "bundle";
+static const char cohort_name[] = "cohort";
 
 /* The ways to divide a node, finest first. A NUMA domain may hold caches, or a cache those. */
 enum { FINE, COARSE, SOCKET, NODE };
@@ -111,7 +111,7 @@ static void find_levels(struct levels *levels, const place_t *places, int size, 
         census_t census;
 
         while ((census = take_census(levels, places, size, way)).most_parts > WIDEST_DOMAIN) {
-            levels->names[levels->count] = bundle_name;
+            levels->names[levels->count] = cohort_name;
             add_level(levels, places, size, way);
         }
         if (way < NODE && census.most_parts > 1 &&
@@ -185,7 +185,7 @@ const char *level_name(const layout_t *layout, int level)
 {
     if (level >= node_level(layout))
         return level == node_level(layout) ? "node" : "job";
-    return layout->levels ? layout->levels->names[level] : bundle_name;
+    return layout->levels ? layout->levels->names[level] : cohort_name;
 }
 
 domain_t domain_at(const layout_t *layout, int level, int position)

@@ -3,7 +3,7 @@
  * A level cuts the positions into runs, its *domains*, each made of whole domains of the level
  * below. Level 0 is the innermost; the last two are the node and the job. Only a node of more than
  * WIDEST_DOMAIN ranks has levels inside: those of cache, NUMA domain and socket that divide
- * anything, and plain bundles wherever a domain would still have more parts than that.
+ * anything, and plain cohorts wherever a domain would still have more parts than that.
  */
 #ifndef NEWCOLL_TOPOLOGY_LEVELS_H
 #define NEWCOLL_TOPOLOGY_LEVELS_H
@@ -12,7 +12,7 @@
 
 enum {
     WIDEST_DOMAIN = 32,
-    MOST_LEVELS = 32 /* no int needs more than six levels of bundles under each of the others */
+    MOST_LEVELS = 32 /* no int needs more than six levels of cohorts under each of the others */
 };
 
 /* The node's level, which is the number of levels inside it. */
@@ -23,7 +23,7 @@ static inline int job_level(const layout_t *layout)
     return node_level(layout) + 1;
 }
 
-/* "cache", "NUMA domain", "socket", "bundle", "node" or "job". */
+/* "cache", "NUMA domain", "socket", "cohort", "node" or "job". */
 const char *level_name(const layout_t *layout, int level);
 
 typedef struct {

@@ -47,8 +47,8 @@ TEST(a_level_that_divides_nothing_is_dropped)
     has_levels(uneven_sockets, CORES, 1, "cache, NUMA domain, socket, node, job");
     has_levels("package:2 l3:4 numa:6 core:8", CORES, 5, "NUMA domain, cache, socket, node, job");
     has_levels("package:2 numa:8 l3:1 core:24", CORES, 1, "NUMA domain, socket, node, job");
-    has_levels("package:2 numa:1 l3:192 core:1", CORES, 1, "bundle, socket, node, job");
-    has_levels(NULL, CORES, 1, "bundle, node, job");
+    has_levels("package:2 numa:1 l3:192 core:1", CORES, 1, "cohort, socket, node, job");
+    has_levels(NULL, CORES, 1, "cohort, node, job");
     has_levels(NULL, WIDEST_DOMAIN, 1, "node, job");
 }
 
