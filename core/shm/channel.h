@@ -2,7 +2,8 @@
  *
  * Each member makes one *arena*, which its peers map. It holds a mailbox to each of them, and one
  * ring for payloads too large for a mailbox's cell. A large message may instead be *offered*: the
- * reader then copies it straight out of the writer's memory.
+ * reader then copies it straight out of the writer's memory. Or the two agree on a *detour*, and
+ * their callers carry it by means of their own.
  *
  * All communicators share the channel. A message has a *key*, and those with one key between two
  * members arrive in order. A reader that is slow to ask for one key holds up no other.
@@ -51,7 +52,10 @@ typedef enum {
     COPY_BY_WRITER, /* the writer copies, if both ask for it; the reader waits for it */
 } copy_mode_t;
 
-typedef enum { ANSWER_NONE, ANSWER_COPIED, ANSWER_SEND_IT } answer_t;
+/* When a message with `data` may take a detour. A send needs `if_faster` too, and one reader. */
+typedef enum { DETOUR_NEVER, DETOUR_IF_SINGLE_COPY_WORKS, DETOUR_ANY_TIME } detour_t;
+
+typedef enum { ANSWER_NONE, ANSWER_COPIED, ANSWER_SEND_IT, ANSWER_DETOUR } answer_t;
 
 /* One end of one message. The caller sets the first group of fields and zeroes the rest. */
 typedef struct {
@@ -59,6 +63,7 @@ typedef struct {
     const int *peers; /* a send may have up to MOST_READERS */
     int peer_count;
     copy_mode_t mode;
+    detour_t detour;
     bool if_faster;  /* a send keeps to the ring unless `mode` measures faster; COPY_BY_WRITER is
                         measured against COPY_ONCE */
     bool even_short; /* `mode` holds for a send of one chunk too */
@@ -73,8 +78,10 @@ typedef struct {
     bool offered;   /* and not refused */
     bool refused;   /* the kernel did not allow single copy, so the ring took over */
     bool truncated; /* the message was longer; its tail is dropped */
+    bool detoured;  /* it is done, but nothing has moved: the caller must carry all of `bytes` */
+    bool timed;     /* the receiver of such a message must then call channel_note_detour */
 
-    bool begun, timed, help_noticed;
+    bool begun, help_noticed;
     uint64_t spent, stalled_since; /* nanoseconds */
     union {
         struct { /* of a send: a bit for each reader */
@@ -128,6 +135,9 @@ void channel_map_heap(channel_t *channel, heap_t own, int peer, char *mapping);
 
 transfer_state_t channel_send(channel_t *channel, transfer_t *transfer);
 transfer_state_t channel_receive(channel_t *channel, transfer_t *transfer);
+
+/* How long the copy of a detour took, without any wait for the writer. */
+void channel_note_detour(channel_t *channel, const transfer_t *transfer, uint64_t nanoseconds);
 
 /* Whether a writer is stuck behind messages that this member has not asked for yet. Any thread may
  * ask at any time, and it should do so in every wait. */

@@ -27,32 +27,65 @@ static size_t pace_of(paces_t paces, size_t bytes)
 enum { LONGEST_SHORT = 64 << 10 };
 static const double short_margin = 1.05, long_margin = 0.7;
 
-static bool beats(size_t direct, size_t ring, size_t bytes)
+/* The time of a detour leaves out the two messages that arrange it. */
+static const double detour_margin = 1.1;
+
+/* A detour is tried after the other two, so that a few calls never pay for setting it up. One that
+ * is far behind, as through TCP, is then tried only once in so many periods. */
+enum { FIRST_DETOUR_TRIAL = 32, PERIODS_BETWEEN_POOR_DETOURS = 16 };
+static const double far_behind = 1.5;
+
+/* What each route costs, in the unit of a pace. */
+typedef struct {
+    double ring, direct, detour;
+} costs_t;
+
+static double both_paces(paces_t *ours, paces_t *theirs, pace_t pace, size_t bytes)
 {
-    return (double)direct * (bytes <= LONGEST_SHORT ? short_margin : long_margin) < (double)ring;
+    return (double)(pace_of(ours[pace], bytes) + pace_of(theirs[pace], bytes));
 }
 
-advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *theirs, size_t bytes,
-                           bool one_way)
+/* In an exchange both ends must choose alike, or one of them does two of the three copies. */
+static costs_t costs_of(paces_t *ours, paces_t *theirs, departure_t departure)
 {
-    int turn = copy_tuner->messages[size_class(bytes)]++ % PERIOD;
+    size_t bytes = departure.bytes;
 
-    if (turn < 2 * TRIALS)
-        return (advice_t){.direct = turn >= TRIALS, .timed = true};
+    if (!departure.one_way)
+        return (costs_t){.ring = both_paces(ours, theirs, PACE_INTO_RING, bytes) +
+                                 both_paces(ours, theirs, PACE_OUT_OF_RING, bytes),
+                         .direct = both_paces(ours, theirs, PACE_DIRECT, bytes),
+                         .detour = both_paces(ours, theirs, PACE_DETOUR, bytes)};
 
     size_t in = pace_of(ours[PACE_INTO_RING], bytes),
            out = pace_of(theirs[PACE_OUT_OF_RING], bytes);
-    size_t direct = pace_of(theirs[PACE_DIRECT], bytes);
-    if (one_way)
-        return (advice_t){
-            .direct =
-                beats(direct / 2, bytes <= LONGEST_SERIAL ? in + out : max_size(in, out), bytes)};
+    return (costs_t){.ring = (double)(bytes <= LONGEST_SERIAL ? in + out : max_size(in, out)),
+                     .direct = (double)pace_of(theirs[PACE_DIRECT], bytes) / 2,
+                     .detour = (double)pace_of(theirs[PACE_DETOUR], bytes)};
+}
 
-    /* In an exchange both ends must choose alike, or one of them does two of the three copies. */
-    in += pace_of(theirs[PACE_INTO_RING], bytes);
-    out += pace_of(ours[PACE_OUT_OF_RING], bytes);
-    direct += pace_of(ours[PACE_DIRECT], bytes);
-    return (advice_t){.direct = beats(direct, in + out, bytes)};
+advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *theirs,
+                           departure_t departure)
+{
+    int count = copy_tuner->messages[size_class(departure.bytes)]++, turn = count % PERIOD;
+
+    if (turn < TRIALS)
+        return (advice_t){.route = ROUTE_RING, .timed = true};
+    if (turn < 2 * TRIALS && departure.may_go_direct)
+        return (advice_t){.route = ROUTE_DIRECT, .timed = true};
+
+    costs_t costs = costs_of(ours, theirs, departure);
+    double margin = departure.bytes <= LONGEST_SHORT ? short_margin : long_margin;
+    bool direct = departure.may_go_direct && costs.direct * margin < costs.ring;
+    double best = direct ? costs.direct : costs.ring / margin;
+    bool is_promising =
+        costs.detour < best * far_behind || count / PERIOD % PERIODS_BETWEEN_POOR_DETOURS == 0;
+
+    if (departure.may_detour && is_promising && turn >= FIRST_DETOUR_TRIAL &&
+        turn < FIRST_DETOUR_TRIAL + TRIALS)
+        return (advice_t){.route = ROUTE_DETOUR, .timed = true};
+    if (departure.may_detour && costs.detour > 0 && costs.detour * detour_margin < best)
+        return (advice_t){.route = ROUTE_DETOUR};
+    return (advice_t){.route = direct ? ROUTE_DIRECT : ROUTE_RING};
 }
 
 /* Of two trials, the first moves the lines to the other core. A writer's copy leaves the reading

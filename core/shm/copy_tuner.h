@@ -1,5 +1,6 @@
-/* Whether single copy beats the ring between two members. That depends on the kernel, the size and
- * the distance between their cores, which can change, so a few real messages are timed each way.
+/* Whether the ring, single copy or a detour is fastest between two members. That depends on the
+ * kernel, the size and the distance between their cores, which can change, so a few real messages
+ * are timed each way.
  * Only the copies are timed, never a wait for the peer.
  */
 #ifndef NEWCOLL_SHM_COPY_TUNER_H
@@ -12,7 +13,14 @@
 
 enum { COPY_TUNER_SIZE_CLASSES = 6 };
 
-typedef enum { PACE_OUT_OF_RING, PACE_DIRECT, PACE_INTO_RING, PACE_BY_WRITER, PACE_COUNT } pace_t;
+typedef enum {
+    PACE_OUT_OF_RING,
+    PACE_DIRECT,
+    PACE_INTO_RING,
+    PACE_BY_WRITER,
+    PACE_DETOUR,
+    PACE_COUNT
+} pace_t;
 
 /* Nanoseconds for a MiB, or 0. A member keeps its own where the peer sees them. */
 typedef _Atomic uint32_t paces_t[COPY_TUNER_SIZE_CLASSES];
@@ -20,16 +28,26 @@ typedef _Atomic uint32_t paces_t[COPY_TUNER_SIZE_CLASSES];
 /* One member's private part, for one peer. Zeroed at first. */
 typedef struct {
     uint32_t previous[PACE_COUNT][COPY_TUNER_SIZE_CLASSES];
-    uint8_t messages[COPY_TUNER_SIZE_CLASSES], exchanges[COPY_TUNER_SIZE_CLASSES];
+    uint16_t messages[COPY_TUNER_SIZE_CLASSES];
+    uint8_t exchanges[COPY_TUNER_SIZE_CLASSES];
 } copy_tuner_t;
 
+typedef enum { ROUTE_RING, ROUTE_DIRECT, ROUTE_DETOUR } route_t;
+
+/* The writer's next message. The ring is always open to it. */
 typedef struct {
-    bool direct, timed;
+    size_t bytes;
+    bool one_way; /* the two ends have nothing else to do */
+    bool may_go_direct, may_detour;
+} departure_t;
+
+typedef struct {
+    route_t route;
+    bool timed;
 } advice_t;
 
-/* For the writer's next message. `one_way`: the two ends have nothing else to do. */
-advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *theirs, size_t bytes,
-                           bool one_way);
+advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *theirs,
+                           departure_t departure);
 
 /* For an exchange between two mapped heaps, all of whose copies are timed: whether each writer
  * should copy its own message. That is quick while the target stays in the writer's cache. Once the

@@ -27,11 +27,17 @@ enum { BOUNCE_BYTES = 32 << 10 };
 /* An answer to an offer is a message of one byte, with this added to the offer's key. */
 #define KEY_OF_ANSWER ((message_key_t)1 << 63)
 
-typedef enum { CELL_INLINE, CELL_RING, CELL_OFFER, CELL_OFFER_HALVES } cell_kind_t;
+typedef enum {
+    CELL_INLINE,
+    CELL_RING,
+    CELL_OFFER,
+    CELL_OFFER_HALVES,
+    CELL_OFFER_DETOUR
+} cell_kind_t;
 
 /* What a cell holds: its kind, three flags, and the bytes of a chunk. */
 typedef uint32_t label_t;
-enum { LABEL_KIND = 3, LABEL_LAST = 4, LABEL_TIMED = 8, LABEL_FAILED = 16, LABEL_BYTES_SHIFT = 5 };
+enum { LABEL_KIND = 7, LABEL_LAST = 8, LABEL_TIMED = 16, LABEL_FAILED = 32, LABEL_BYTES_SHIFT = 6 };
 
 /* What stands in a cell in place of a payload. */
 typedef union {

@@ -44,7 +44,7 @@ static transfer_state_t answer(channel_t *channel, peer_t *writer, transfer_t *t
         return TRANSFER_STALLED;
     }
     transfer->answer = ANSWER_NONE;
-    return byte == ANSWER_COPIED ? TRANSFER_DONE : TRANSFER_MOVED;
+    return byte == ANSWER_SEND_IT ? TRANSFER_MOVED : TRANSFER_DONE;
 }
 
 /* Reads a chunk, or else takes an offer out of its cell and says so by its label. */
@@ -67,6 +67,25 @@ static transfer_state_t take_piece(channel_t *channel, peer_t *writer, transfer_
     return piece.label & LABEL_LAST ? TRANSFER_DONE : TRANSFER_MOVED;
 }
 
+/* The ring takes over where the reader would have to unpack, combine or cut the message. */
+static void consider_detour(reference_t offer, label_t label, transfer_t *transfer)
+{
+    transfer->detoured =
+        transfer->detour != DETOUR_NEVER && transfer->data && transfer->bytes == offer.bytes;
+    transfer->timed = label & LABEL_TIMED;
+    transfer->answer = transfer->detoured ? ANSWER_DETOUR : ANSWER_SEND_IT;
+}
+
+void channel_note_detour(channel_t *channel, const transfer_t *transfer, uint64_t nanoseconds)
+{
+    peer_t *writer = &channel->peers[*transfer->peers];
+
+    side_lock(channel, &channel->receiving);
+    copy_tuner_note(&writer->copy_tuner, writer->ours->paces, PACE_DETOUR, transfer->bytes,
+                    nanoseconds);
+    side_unlock(channel, &channel->receiving);
+}
+
 transfer_state_t channel_receive(channel_t *channel, transfer_t *transfer)
 {
     peer_t *writer = &channel->peers[*transfer->peers];
@@ -80,7 +99,10 @@ transfer_state_t channel_receive(channel_t *channel, transfer_t *transfer)
         side_unlock(channel, &channel->receiving);
         if (label_kind(label) < CELL_OFFER)
             return state;
-        offer_accept(channel, writer, offer, label, transfer);
+        if (label_kind(label) == CELL_OFFER_DETOUR)
+            consider_detour(offer, label, transfer);
+        else
+            offer_accept(channel, writer, offer, label, transfer);
     }
     if (transfer->helped && !offer_finish(channel, writer, transfer))
         return TRANSFER_STALLED;

@@ -184,29 +184,37 @@ static bool should_offer(channel_t *channel, transfer_t *transfer)
     if (transfer->mode == COPY_TWICE || !transfer->data || transfer->failed ||
         (is_short && !transfer->even_short))
         return false;
+
+    bool may_go_direct = true;
     for (int i = 0; i < transfer->peer_count; i++)
-        if (!offer_is_possible(channel, &channel->peers[transfer->peers[i]]))
-            return false;
-    if (!transfer->if_faster)
-        return true;
+        may_go_direct &= offer_is_possible(channel, &channel->peers[transfer->peers[i]]);
+    if (!transfer->if_faster || (!may_go_direct && transfer->detour != DETOUR_ANY_TIME))
+        return may_go_direct;
 
     peer_t *peer = &channel->peers[*transfer->peers];
     if (transfer->mode == COPY_BY_WRITER) {
         choose_copier(channel, peer, transfer);
-        return true;
+        return may_go_direct;
     }
     side_lock(channel, &channel->sending);
-    advice_t advice = copy_tuner_advise(&peer->copy_tuner, peer->ours->paces, peer->theirs->paces,
-                                        transfer->bytes, transfer->mode == COPY_HALVES);
+    advice_t advice =
+        copy_tuner_advise(&peer->copy_tuner, peer->ours->paces, peer->theirs->paces,
+                          (departure_t){.bytes = transfer->bytes,
+                                        .one_way = transfer->mode == COPY_HALVES,
+                                        .may_go_direct = may_go_direct,
+                                        .may_detour = transfer->detour != DETOUR_NEVER});
     side_unlock(channel, &channel->sending);
     transfer->timed = advice.timed;
-    return advice.direct;
+    transfer->detoured = advice.route == ROUTE_DETOUR;
+    return advice.route != ROUTE_RING;
 }
 
 static bool ask(channel_t *channel, transfer_t *transfer, uint32_t reader)
 {
     reference_t offer = {.address = transfer->data, .bytes = transfer->bytes};
-    cell_kind_t kind = transfer->mode >= COPY_HALVES ? CELL_OFFER_HALVES : CELL_OFFER;
+    cell_kind_t kind = transfer->detoured              ? CELL_OFFER_DETOUR
+                       : transfer->mode >= COPY_HALVES ? CELL_OFFER_HALVES
+                                                       : CELL_OFFER;
     peer_t *peer = first_of(channel, transfer, reader);
 
     side_lock(channel, &channel->sending);
@@ -237,8 +245,10 @@ static bool hear_answer(channel_t *channel, transfer_t *transfer, uint32_t reade
     side_unlock(channel, &channel->receiving);
     if (answer == ANSWER_NONE)
         return offer_help(channel, peer, transfer);
-    if (answer == ANSWER_COPIED) {
+    if (answer != ANSWER_SEND_IT) {
         transfer->unserved ^= reader;
+    } else if (transfer->detoured) {
+        transfer->detoured = false;
     } else {
         transfer->refused = true;
         peer->refused = true;

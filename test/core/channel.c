@@ -164,6 +164,44 @@ TEST(a_large_message_is_offered_only_if_both_ends_allow_it)
     }
 }
 
+/* How many of a run of messages the two ends leave to their callers. The others must arrive. */
+static int count_detours(int abstainer, detour_t ours, detour_t theirs, size_t room)
+{
+    node_t node = node_open(2, abstainer);
+    int detours = 0;
+
+    for (uint64_t tag = 0; tag < 50; tag++) {
+        end_t out, in;
+
+        end_open(&out, true, message_with(1, COPY_ONCE, LARGE), false, tag);
+        end_open(&in, false, message_with(0, COPY_ONCE, room), false, tag);
+        out.transfer.if_faster = true;
+        out.transfer.detour = ours;
+        in.transfer.detour = theirs;
+        take_turns(&node, &out, &in);
+        assert_int_equal(in.transfer.detoured, out.transfer.detoured);
+        assert_false(out.transfer.refused);
+        detours += in.transfer.detoured;
+        assert_true(end_close(&in, tag, in.transfer.detoured ? 0 : min_size(LARGE, room)));
+        assert_true(end_close(&out, tag, LARGE));
+    }
+    node_close(&node);
+    return detours;
+}
+
+TEST(a_detour_needs_both_ends_and_equal_lengths)
+{
+    const detour_t usual = DETOUR_IF_SINGLE_COPY_WORKS;
+
+    assert_true(count_detours(-1, usual, usual, LARGE) > 0);
+    assert_true(count_detours(0, DETOUR_ANY_TIME, usual, LARGE) > 0);
+    assert_int_equal(count_detours(0, usual, usual, LARGE), 0);
+    assert_int_equal(count_detours(-1, DETOUR_NEVER, usual, LARGE), 0);
+    assert_int_equal(count_detours(-1, usual, DETOUR_NEVER, LARGE), 0);
+    assert_int_equal(count_detours(-1, usual, usual, LARGE - 1), 0);
+    assert_int_equal(count_detours(-1, usual, usual, LARGE + 1), 0);
+}
+
 TEST(a_message_that_is_too_long_is_cut_and_the_next_is_whole)
 {
     static const size_t sizes[] = {1, SMALL / 4, SMALL + 1, CHUNK, CHUNK + 1, LARGE};
@@ -741,6 +779,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_size_arrives),
         cmocka_unit_test(a_large_message_is_offered_only_if_both_ends_allow_it),
+        cmocka_unit_test(a_detour_needs_both_ends_and_equal_lengths),
         cmocka_unit_test(a_message_that_is_too_long_is_cut_and_the_next_is_whole),
         cmocka_unit_test(after_a_refusal_the_ring_brings_the_rest),
         cmocka_unit_test(an_absent_reader_never_keeps_the_ring_from_another),

@@ -9,15 +9,21 @@ typedef struct {
 
 /* Nanoseconds for one copy of a message. */
 typedef struct {
-    uint64_t ring, direct;
+    uint64_t ring, direct, detour;
 } costs_t;
 
 enum { MESSAGES = 1000, MOST = MESSAGES * 8 / 10, FEW = MESSAGES - MOST };
 
-static advice_t advise(pair_t *pair, int writer, size_t bytes, bool one_way)
+static advice_t advise(pair_t *pair, int writer, departure_t departure)
 {
     return copy_tuner_advise(&pair->copy_tuners[writer], pair->published[writer],
-                             pair->published[!writer], bytes, one_way);
+                             pair->published[!writer], departure);
+}
+
+static bool goes_direct(pair_t *pair, int writer, size_t bytes, bool one_way)
+{
+    return advise(pair, writer, (departure_t){bytes, one_way, .may_go_direct = true}).route ==
+           ROUTE_DIRECT;
 }
 
 static void note(pair_t *pair, int end, pace_t pace, size_t bytes, uint64_t nanoseconds)
@@ -25,23 +31,35 @@ static void note(pair_t *pair, int end, pace_t pace, size_t bytes, uint64_t nano
     copy_tuner_note(&pair->copy_tuners[end], pair->published[end], pace, bytes, nanoseconds);
 }
 
-/* How many of the messages go by single copy. */
-static int send_all(pair_t *pair, int writer, size_t bytes, bool one_way, costs_t costs)
+/* How many of the messages take the route. */
+static int count_on(route_t route, pair_t *pair, int writer, departure_t departure, costs_t costs)
 {
-    int direct = 0;
+    size_t bytes = departure.bytes;
+    int count = 0;
 
     for (int i = 0; i < MESSAGES; i++) {
-        advice_t advice = advise(pair, writer, bytes, one_way);
+        advice_t advice = advise(pair, writer, departure);
 
-        direct += advice.direct;
-        if (advice.timed && advice.direct) {
+        count += advice.route == route;
+        if (!advice.timed)
+            continue;
+        if (advice.route == ROUTE_DETOUR) {
+            note(pair, !writer, PACE_DETOUR, bytes, costs.detour);
+        } else if (advice.route == ROUTE_DIRECT) {
             note(pair, !writer, PACE_DIRECT, bytes, costs.direct);
-        } else if (advice.timed) {
+        } else {
             note(pair, writer, PACE_INTO_RING, bytes, costs.ring);
             note(pair, !writer, PACE_OUT_OF_RING, bytes, costs.ring);
         }
     }
-    return direct;
+    return count;
+}
+
+/* How many go by single copy, where there is no detour. */
+static int send_all(pair_t *pair, int writer, size_t bytes, bool one_way, costs_t costs)
+{
+    return count_on(ROUTE_DIRECT, pair, writer,
+                    (departure_t){bytes, one_way, .may_go_direct = true}, costs);
 }
 
 static const costs_t cheap_direct = {.ring = 10000, .direct = 12000};
@@ -95,9 +113,9 @@ TEST(both_ends_of_an_exchange_choose_alike)
 
     send_all(&pair, 0, MIB, false, (costs_t){.ring = 10000, .direct = 28000});
     send_all(&pair, 1, MIB, false, dear_direct);
-    assert_false(advise(&pair, 0, MIB, false).direct);
-    assert_false(advise(&pair, 1, MIB, false).direct);
-    assert_true(advise(&pair, 0, MIB, true).direct);
+    assert_false(goes_direct(&pair, 0, MIB, false));
+    assert_false(goes_direct(&pair, 1, MIB, false));
+    assert_true(goes_direct(&pair, 0, MIB, true));
 }
 
 TEST(a_tie_goes_to_the_ring_only_for_a_short_message)
@@ -123,8 +141,8 @@ TEST(it_keeps_sizes_apart)
 
     send_all(&pair, 0, 32 * KIB, false, dear_direct);
     send_all(&pair, 0, GIB, false, (costs_t){.ring = 100000000, .direct = 120000000});
-    assert_false(advise(&pair, 0, 32 * KIB, false).direct);
-    assert_true(advise(&pair, 0, GIB, false).direct);
+    assert_false(goes_direct(&pair, 0, 32 * KIB, false));
+    assert_true(goes_direct(&pair, 0, GIB, false));
 }
 
 TEST(one_slow_copy_does_not_sway_it)
@@ -133,7 +151,41 @@ TEST(one_slow_copy_does_not_sway_it)
 
     send_all(&pair, 0, MIB, false, cheap_direct);
     note(&pair, 1, PACE_DIRECT, MIB, 1000 * cheap_direct.direct);
-    assert_true(advise(&pair, 0, MIB, false).direct);
+    assert_true(goes_direct(&pair, 0, MIB, false));
+}
+
+static int detours(pair_t *pair, bool may_go_direct, uint64_t detour)
+{
+    return count_on(ROUTE_DETOUR, pair, 0,
+                    (departure_t){MIB, false, may_go_direct, .may_detour = true},
+                    (costs_t){.ring = 10000, .direct = 12000, .detour = detour});
+}
+
+TEST(a_detour_is_taken_only_while_it_is_the_fastest)
+{
+    pair_t pair = {0};
+
+    assert_in_range(detours(&pair, true, 6000), MOST, MESSAGES);
+    assert_in_range(detours(&pair, true, 12000), 1, FEW);
+    assert_in_range(detours(&pair, true, 6000), MOST - FEW, MESSAGES);
+}
+
+TEST(without_single_copy_a_detour_has_only_the_ring_to_beat)
+{
+    assert_in_range(detours(&(pair_t){0}, false, 15000), MOST, MESSAGES);
+    assert_in_range(detours(&(pair_t){0}, false, 40000), 1, FEW);
+}
+
+TEST(a_poor_detour_is_seldom_tried_again)
+{
+    pair_t pair = {0};
+    int first = detours(&pair, true, 100000);
+
+    assert_in_range(first, 1, 3);
+    assert_int_equal(detours(&pair, true, 100000), 0);
+    for (int i = 0; i < 3; i++)
+        detours(&pair, true, 6000);
+    assert_in_range(detours(&pair, true, 6000), MOST, MESSAGES);
 }
 
 int main(void)
@@ -144,6 +196,9 @@ int main(void)
         cmocka_unit_test(a_tie_goes_to_the_ring_only_for_a_short_message),
         cmocka_unit_test(the_two_copies_of_one_chunk_do_not_overlap),
         cmocka_unit_test(it_keeps_sizes_apart),
+        cmocka_unit_test(a_detour_is_taken_only_while_it_is_the_fastest),
+        cmocka_unit_test(without_single_copy_a_detour_has_only_the_ring_to_beat),
+        cmocka_unit_test(a_poor_detour_is_seldom_tried_again),
         cmocka_unit_test(one_slow_copy_does_not_sway_it),
         cmocka_unit_test(writers_copy_between_heaps_only_while_that_is_clearly_faster),
     };

@@ -66,3 +66,18 @@ CASE(repeats, a_loop_of_outstanding_calls_builds_no_plan_after_its_first_round)
         trial_free(&trials[i]);
     MPI_Comm_free(&testbed.comm);
 }
+
+/* Enough calls for every route to have its trial. Ranks whose blocks have gaps decline a detour. */
+CASE(detours, long_messages_on_a_node_try_the_pml_too)
+{
+    enum { CALLS = 40 };
+    static const operation_t tried[] = {OP_BCAST, OP_ALLTOALL, OP_GATHER};
+    unsigned long long before = counter_sum("pml_bytes");
+
+    for (size_t i = 0; i < sizeof tried / sizeof *tried; i++)
+        for (int call = 0; call < CALLS; call++)
+            run(&world, table_recipe((int)tried[i], TYPES_BYTES, 100 * KIB << 2 * i));
+    EXPECT(counter_sum("pml_bytes") > before);
+    for (int call = 0; call < 8 * CALLS; call++)
+        run(&world, table_recipe(OP_ALLTOALL, TYPES_ANY, 100 * KIB));
+}

@@ -31,6 +31,12 @@ typedef struct {
         struct {
             transfer_t transfer;
             int members[MOST_READERS];
+            struct { /* a message that the channel has left to the PML */
+                bool is_due;
+                int peer;
+                ompi_request_t *request; /* NULL until posted */
+                uint64_t began;
+            } detour;
         };
         message_t message;
     };

@@ -1,4 +1,6 @@
-/* Flights through the on-node channel. */
+/* Flights through the on-node channel, and the detours through the PML that it decides on. */
+#include <assert.h>
+
 #include "ompi/mca/common/newcoll/exec/executor.h"
 
 static void stream(void *context, char *piece, size_t bytes)
@@ -18,6 +20,9 @@ void shm_link_start(flight_t *flight, const int *peers, int count)
         flight->holds |= hold_of_peer(peers[i]);
         flight->members[i] = team_member(lane->team, peers[i]);
     }
+    flight->detour.is_due = false;
+    flight->detour.peer = *peers;
+    flight->detour.request = NULL;
     flight->transfer =
         (transfer_t){.key = lane->key,
                      .peers = flight->members,
@@ -47,15 +52,59 @@ static void note_delivery(const flight_t *flight)
         executor_note(flight->executor, MPI_ERR_TRUNCATE);
 }
 
+/* A receive that is timed waits for its message first, so that only the copy counts. */
+static int post_detour(flight_t *flight)
+{
+    elements_t data = bytes_at(flight->data, flight->transfer.bytes);
+    envelope_t envelope;
+    size_t arrived;
+    int error = lane_address(flight->executor->lane, flight->detour.peer, flight->way, &envelope);
+
+    assert(error || envelope.comm);
+    if (error)
+        return error;
+    if (flight->way == WAY_OUT)
+        return message_send_now(envelope, data, SEND_STANDARD, &flight->detour.request);
+    if (flight->transfer.timed && !pml_has_arrived(envelope, &arrived))
+        return MPI_SUCCESS;
+    flight->detour.began = clock_nanoseconds();
+    return pml_receive(envelope, data, &flight->detour.request);
+}
+
+/* The flight holds its peer to the end, so no other message of the lane is in the PML between the
+ * two. */
+static __attribute__((noinline)) progress_t advance_detour(flight_t *flight)
+{
+    executor_t *executor = flight->executor;
+    int error = flight->detour.request ? MPI_SUCCESS : post_detour(flight);
+
+    flight->detour.is_due = true;
+    flight->holds &= ~HOLD_RING;
+    executor->links |= LINK_PML;
+    if (!error && (!flight->detour.request || !pml_is_complete(flight->detour.request)))
+        return PROGRESS_NONE;
+    error = error ? error : pml_finish(&flight->detour.request, NULL);
+    if (error)
+        executor_fail(executor, team_fall_out_of_step(executor->lane->team, error));
+    else if (flight->way == WAY_IN && flight->transfer.timed)
+        channel_note_detour(node.channel, &flight->transfer,
+                            clock_nanoseconds() - flight->detour.began);
+    return PROGRESS_DONE;
+}
+
 progress_t shm_link_advance(flight_t *flight)
 {
     progress_t progress = PROGRESS_NONE;
     transfer_state_t state;
 
+    if (flight->detour.is_due)
+        return advance_detour(flight);
     while ((state = flight->way == WAY_OUT
                         ? channel_send(node.channel, &flight->transfer)
                         : channel_receive(node.channel, &flight->transfer)) == TRANSFER_MOVED)
         progress = PROGRESS_SOME;
+    if (state == TRANSFER_DONE && flight->transfer.detoured)
+        return advance_detour(flight) == PROGRESS_DONE ? PROGRESS_DONE : PROGRESS_SOME;
     if (state == TRANSFER_DONE) {
         note_delivery(flight);
         return PROGRESS_DONE;

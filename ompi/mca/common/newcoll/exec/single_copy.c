@@ -27,6 +27,16 @@ static bool lies_in_heap(const team_t *team, const void *data, size_t bytes)
            (uintptr_t)data - (uintptr_t)team->set.heap.base < team->set.heap.bytes;
 }
 
+/* Open MPI may copy through XPMEM or KNEM. Without those it would need the very system call that
+ * the channel uses, and complain at each message if that is refused. Both ends must stay in MPI. */
+static detour_t detour_of(const transfer_t *transfer, const sending_t *sending)
+{
+    if (sending->form != FORM_BLOCKING || transfer->bytes <= node.geometry.chunk ||
+        !settings.single_copy)
+        return DETOUR_NEVER;
+    return node.has_copy_device ? DETOUR_ANY_TIME : DETOUR_IF_SINGLE_COPY_WORKS;
+}
+
 /* A reduction combines straight out of the ring, so single copy would save it nothing. */
 void single_copy_choose(transfer_t *transfer, const sending_t *sending)
 {
@@ -53,6 +63,7 @@ void single_copy_choose(transfer_t *transfer, const sending_t *sending)
     transfer->if_faster =
         settings.single_copy == SINGLE_COPY_IF_FASTER && !hands_over &&
         !(mapped && senders == SENDERS_IDLE && transfer->bytes <= node.geometry.chunk);
+    transfer->detour = detour_of(transfer, sending);
     transfer->even_short =
         mapped || (senders == SENDERS_IDLE && may_halve(sending->team, transfer->bytes));
 }

@@ -1,5 +1,6 @@
 /* Which messages on a node are offered, so that they are copied once and not through the ring.
- * Where that is worth a try, the channel measures which way is faster: see core/shm/copy_tuner.h.
+ * Where that is worth a try, the channel measures which way is faster, and tries the PML too: see
+ * core/shm/copy_tuner.h.
  */
 #ifndef NEWCOLL_ENGINE_EXEC_SINGLE_COPY_H
 #define NEWCOLL_ENGINE_EXEC_SINGLE_COPY_H
@@ -13,7 +14,8 @@ typedef struct {
     form_t form;
 } sending_t;
 
-/* Sets the transfer's `mode`, `if_faster` and `even_short`, from its peers, bytes and data. */
+/* Sets the transfer's `mode`, `detour`, `if_faster` and `even_short`, from its peers, bytes and
+ * data. */
 void single_copy_choose(transfer_t *transfer, const sending_t *sending);
 
 /* Moves never offer a message. These two say whether a call must therefore keep its plan: by the

@@ -1,6 +1,7 @@
 #include "ompi/mca/common/newcoll/runtime/node.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #include "opal/util/argv.h"
 
@@ -81,6 +82,8 @@ ticket_t node_open(void)
     int members = settings.shm ? list_members() : 0;
 
     node.geometry = choose_geometry(members);
+    node.has_copy_device =
+        access("/dev/xpmem", R_OK | W_OK) == 0 || access("/dev/knem", R_OK | W_OK) == 0;
     if (members > 1 && fits_limit(arena_bytes(&node.geometry))) {
         node.channel = channel_open(&node.geometry, node.member, settings.single_copy);
         count_mapping(node.channel, arena_bytes(&node.geometry));

@@ -15,7 +15,8 @@ typedef struct {
     channel_t *channel; /* NULL if there is none */
     geometry_t geometry;
     int member;
-    opal_vpid_t *ranks; /* in the job, of each member; ascending */
+    bool has_copy_device; /* XPMEM's or KNEM's */
+    opal_vpid_t *ranks;   /* in the job, of each member; ascending */
 } node_t;
 
 extern node_t node;

@@ -260,7 +260,7 @@ progress_t task_advance(task_t *task)
 
 bool task_waits_for_pml(const task_t *task)
 {
-    if (task->refusal || task->team->on_channel)
+    if (task->refusal)
         return false;
     return task->execution ? task->execution->executor.links & LINK_PML
                            : run_waits_for_pml(&task->run);
