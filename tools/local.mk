@@ -19,7 +19,12 @@ tools_newcoll_SOURCES = \
 	tools/commands/tune/finding.c \
 	tools/commands/tune/search.c \
 	tools/commands/tune/tune.c \
-	tools/util/launcher.c
+	tools/record/files.c \
+	tools/record/record.c \
+	tools/record/table.c \
+	tools/record/waiting.c \
+	tools/util/launcher.c \
+	tools/util/text.c
 tools_newcoll_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
 tools_newcoll_LDADD = tools/liboracle.la $(bench_libraries)
 $(tools_newcoll_OBJECTS): newcoll_paths.h
