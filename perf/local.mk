@@ -17,6 +17,10 @@ noinst_PROGRAMS += perf/limits
 perf_limits_CPPFLAGS = $(perf_overhead_CPPFLAGS)
 perf_limits_LDADD = $(bench_libraries)
 
+noinst_PROGRAMS += perf/waiting
+perf_waiting_CPPFLAGS = $(perf_overhead_CPPFLAGS)
+perf_waiting_LDADD = $(bench_libraries)
+
 ## Only on request: make perf/other-mpi OTHER_MPICC=mpicc.mpich
 other_mpi_sources = perf/any_mpi.c $(tools_libbench_la_SOURCES)
 EXTRA_DIST += perf/any_mpi.c
