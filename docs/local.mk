@@ -1,7 +1,8 @@
 ## The manual: the users' pages, and below them the contributors'.
-dist_doc_DATA += docs/comparing.md docs/tuning.md docs/troubleshooting.md
+dist_doc_DATA += docs/installing.md docs/comparing.md docs/tuning.md docs/benchmarking.md
+dist_doc_DATA += docs/troubleshooting.md docs/open-mpi-bugs.md
 dist_doc_DATA += docs/differences.md docs/overlap.md docs/reductions.md docs/openshmem.md
-dist_doc_DATA += docs/administration.md docs/sites.md
+dist_doc_DATA += docs/administration.md docs/sites.md docs/security.md
 dist_doc_DATA += docs/parameters.md docs/rules.md docs/algorithms.md docs/glossary.md
 dist_doc_DATA += docs/performance.md docs/speed.svg docs/simulation.md
 
