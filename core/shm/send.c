@@ -83,7 +83,7 @@ static void send_in_ring(channel_t *channel, transfer_t *transfer, char *payload
                         transfer->spent);
     }
     if (bytes == transfer->bytes)
-        store_tuner_expect(&channel->store_tuner, ring_next(channel, bytes), bytes);
+        store_tuner_expect(ring_next(channel, bytes), bytes);
 }
 
 /* Those of the readers whose mailbox is full. */
@@ -303,7 +303,7 @@ static __attribute__((noinline)) bool put_in_ring(channel_t *channel, int reader
     store_tuner_write(tuner, store_tuner_advise(tuner, bytes), payload, data, bytes);
     outbox_post_from_ring(channel, &channel->peers[reader], key,
                           label_of(CELL_RING, bytes) | LABEL_LAST, payload);
-    store_tuner_expect(tuner, ring_next(channel, bytes), bytes);
+    store_tuner_expect(ring_next(channel, bytes), bytes);
     return true;
 }
 

@@ -12,9 +12,6 @@ enum { PERIOD = 509, TRIALS = 2 * STORES_COUNT };
 /* Up to here a write to memory costs more than the few lines that it need not fetch. */
 enum { LONGEST_UNTIMED = 2 << 10 };
 
-/* Fetching more ahead would hold up the receives of an exchange. */
-enum { LONGEST_EXPECTED = 8 << 10 };
-
 /* The reader then has to fetch from memory too, which the writer's clock does not show. */
 static const double margin = 1.4;
 
@@ -77,12 +74,9 @@ void store_tuner_write(store_tuner_t *store_tuner, store_advice_t store_advice, 
     store_tuner_note(store_tuner, store_advice.stores, bytes, clock_nanoseconds() - began);
 }
 
-/* Not ahead of a trial, which would then not time the fetch. */
-void store_tuner_expect(store_tuner_t *store_tuner, const char *target, size_t bytes)
+/* A longer fetch would hold up the receives of an exchange, and a string move needs none. */
+void store_tuner_expect(const char *target, size_t bytes)
 {
-    const trials_t *trials = trials_of(store_tuner, bytes);
-    bool uses_cache = trials->writes % PERIOD > TRIALS && trials->best != STORES_PAST_CACHE;
-
-    if (bytes <= LONGEST_UNTIMED || (bytes <= LONGEST_EXPECTED && uses_cache))
+    if (bytes <= LONGEST_UNTIMED)
         prefetch_for_writing(target, bytes);
 }

@@ -42,6 +42,6 @@ void store_tuner_write(store_tuner_t *store_tuner, store_advice_t store_advice, 
                        const char *source, size_t bytes);
 
 /* The next write will probably be this one: takes its lines now, while the reader is busy. */
-void store_tuner_expect(store_tuner_t *store_tuner, const char *target, size_t bytes);
+void store_tuner_expect(const char *target, size_t bytes);
 
 #endif
