@@ -21,11 +21,19 @@ static size_t pace_of(paces_t paces, size_t bytes)
     return atomic_load_explicit(&paces[size_class(bytes)], memory_order_relaxed);
 }
 
-/* Single copy keeps the writer waiting, so it must win by a margin. For a longer message the ring
- * has costs that are not timed: its waits, and the program's data that it pushes out of the cache.
- */
-enum { LONGEST_SHORT = 64 << 10 };
-static const double short_margin = 1.05, long_margin = 0.7;
+/* Single copy must take less than the ring's time divided by this.
+ *
+ * It keeps the writer waiting, so for a short message it must win clearly. For a longer one the
+ * ring has costs that are not timed: its waits and, in an exchange whose buffers would otherwise
+ * stay in the cache, the program's data that it pushes out. */
+static double margin_of(departure_t departure)
+{
+    enum { LONGEST_SHORT = 64 << 10, LONGEST_CACHED = 1 << 20 };
+
+    if (departure.bytes <= LONGEST_SHORT)
+        return 1.05;
+    return !departure.one_way && departure.bytes <= LONGEST_CACHED ? 0.7 : 0.9;
+}
 
 /* The time of a detour leaves out the two messages that arrange it. */
 static const double detour_margin = 1.1;
@@ -74,7 +82,7 @@ advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *the
         return (advice_t){.route = ROUTE_DIRECT, .timed = true};
 
     costs_t costs = costs_of(ours, theirs, departure);
-    double margin = departure.bytes <= LONGEST_SHORT ? short_margin : long_margin;
+    double margin = margin_of(departure);
     bool direct = departure.may_go_direct && costs.direct * margin < costs.ring;
     double best = direct ? costs.direct : costs.ring / margin;
     bool is_promising =

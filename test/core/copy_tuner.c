@@ -127,6 +127,15 @@ TEST(a_tie_goes_to_the_ring_only_for_a_short_message)
     assert_in_range(send_all(&pair, 0, 4 * MIB, false, tie), MOST, MESSAGES);
 }
 
+TEST(the_ring_must_win_by_most_in_an_exchange_that_fits_the_cache)
+{
+    const costs_t exchange = {.ring = 10000, .direct = 25000};
+
+    assert_in_range(send_all(&(pair_t){0}, 0, MIB, false, exchange), MOST, MESSAGES);
+    assert_in_range(send_all(&(pair_t){0}, 0, 4 * MIB, false, exchange), 0, FEW);
+    assert_in_range(send_all(&(pair_t){0}, 0, MIB, true, exchange), 0, FEW);
+}
+
 TEST(the_two_copies_of_one_chunk_do_not_overlap)
 {
     pair_t pair = {0};
@@ -194,6 +203,7 @@ int main(void)
         cmocka_unit_test(it_follows_the_faster_way_as_that_changes),
         cmocka_unit_test(both_ends_of_an_exchange_choose_alike),
         cmocka_unit_test(a_tie_goes_to_the_ring_only_for_a_short_message),
+        cmocka_unit_test(the_ring_must_win_by_most_in_an_exchange_that_fits_the_cache),
         cmocka_unit_test(the_two_copies_of_one_chunk_do_not_overlap),
         cmocka_unit_test(it_keeps_sizes_apart),
         cmocka_unit_test(a_detour_is_taken_only_while_it_is_the_fastest),
