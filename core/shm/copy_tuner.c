@@ -43,7 +43,7 @@ static const double detour_margin = 1.1;
 enum { FIRST_DETOUR_TRIAL = 32, PERIODS_BETWEEN_POOR_DETOURS = 16 };
 static const double far_behind = 1.5;
 
-/* What each route costs, in the unit of a pace. */
+/* What each path costs, in the unit of a pace. */
 typedef struct {
     double ring, direct, detour;
 } costs_t;
@@ -77,9 +77,9 @@ advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *the
     int count = copy_tuner->messages[size_class(departure.bytes)]++, turn = count % PERIOD;
 
     if (turn < TRIALS)
-        return (advice_t){.route = ROUTE_RING, .timed = true};
+        return (advice_t){.path = PATH_RING, .timed = true};
     if (turn < 2 * TRIALS && departure.may_go_direct)
-        return (advice_t){.route = ROUTE_DIRECT, .timed = true};
+        return (advice_t){.path = PATH_DIRECT, .timed = true};
 
     costs_t costs = costs_of(ours, theirs, departure);
     double margin = margin_of(departure);
@@ -90,10 +90,10 @@ advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *the
 
     if (departure.may_detour && is_promising && turn >= FIRST_DETOUR_TRIAL &&
         turn < FIRST_DETOUR_TRIAL + TRIALS)
-        return (advice_t){.route = ROUTE_DETOUR, .timed = true};
+        return (advice_t){.path = PATH_DETOUR, .timed = true};
     if (departure.may_detour && costs.detour > 0 && costs.detour * detour_margin < best)
-        return (advice_t){.route = ROUTE_DETOUR};
-    return (advice_t){.route = direct ? ROUTE_DIRECT : ROUTE_RING};
+        return (advice_t){.path = PATH_DETOUR};
+    return (advice_t){.path = direct ? PATH_DIRECT : PATH_RING};
 }
 
 /* Of two trials, the first moves the lines to the other core. A writer's copy leaves the reading

@@ -32,7 +32,7 @@ typedef struct {
     uint8_t exchanges[COPY_TUNER_SIZE_CLASSES];
 } copy_tuner_t;
 
-typedef enum { ROUTE_RING, ROUTE_DIRECT, ROUTE_DETOUR } route_t;
+typedef enum { PATH_RING, PATH_DIRECT, PATH_DETOUR } path_t;
 
 /* The writer's next message. The ring is always open to it. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 } departure_t;
 
 typedef struct {
-    route_t route;
+    path_t path;
     bool timed;
 } advice_t;
 

@@ -205,8 +205,8 @@ static bool should_offer(channel_t *channel, transfer_t *transfer)
                                         .may_detour = transfer->detour != DETOUR_NEVER});
     side_unlock(channel, &channel->sending);
     transfer->timed = advice.timed;
-    transfer->detoured = advice.route == ROUTE_DETOUR;
-    return advice.route != ROUTE_RING;
+    transfer->detoured = advice.path == PATH_DETOUR;
+    return advice.path != PATH_RING;
 }
 
 static bool ask(channel_t *channel, transfer_t *transfer, uint32_t reader)

@@ -22,8 +22,8 @@ static advice_t advise(pair_t *pair, int writer, departure_t departure)
 
 static bool goes_direct(pair_t *pair, int writer, size_t bytes, bool one_way)
 {
-    return advise(pair, writer, (departure_t){bytes, one_way, .may_go_direct = true}).route ==
-           ROUTE_DIRECT;
+    return advise(pair, writer, (departure_t){bytes, one_way, .may_go_direct = true}).path ==
+           PATH_DIRECT;
 }
 
 static void note(pair_t *pair, int end, pace_t pace, size_t bytes, uint64_t nanoseconds)
@@ -31,8 +31,8 @@ static void note(pair_t *pair, int end, pace_t pace, size_t bytes, uint64_t nano
     copy_tuner_note(&pair->copy_tuners[end], pair->published[end], pace, bytes, nanoseconds);
 }
 
-/* How many of the messages take the route. */
-static int count_on(route_t route, pair_t *pair, int writer, departure_t departure, costs_t costs)
+/* How many of the messages take the path. */
+static int count_on(path_t path, pair_t *pair, int writer, departure_t departure, costs_t costs)
 {
     size_t bytes = departure.bytes;
     int count = 0;
@@ -40,12 +40,12 @@ static int count_on(route_t route, pair_t *pair, int writer, departure_t departu
     for (int i = 0; i < MESSAGES; i++) {
         advice_t advice = advise(pair, writer, departure);
 
-        count += advice.route == route;
+        count += advice.path == path;
         if (!advice.timed)
             continue;
-        if (advice.route == ROUTE_DETOUR) {
+        if (advice.path == PATH_DETOUR) {
             note(pair, !writer, PACE_DETOUR, bytes, costs.detour);
-        } else if (advice.route == ROUTE_DIRECT) {
+        } else if (advice.path == PATH_DIRECT) {
             note(pair, !writer, PACE_DIRECT, bytes, costs.direct);
         } else {
             note(pair, writer, PACE_INTO_RING, bytes, costs.ring);
@@ -58,7 +58,7 @@ static int count_on(route_t route, pair_t *pair, int writer, departure_t departu
 /* How many go by single copy, where there is no detour. */
 static int send_all(pair_t *pair, int writer, size_t bytes, bool one_way, costs_t costs)
 {
-    return count_on(ROUTE_DIRECT, pair, writer,
+    return count_on(PATH_DIRECT, pair, writer,
                     (departure_t){bytes, one_way, .may_go_direct = true}, costs);
 }
 
@@ -165,7 +165,7 @@ TEST(one_slow_copy_does_not_sway_it)
 
 static int detours(pair_t *pair, bool may_go_direct, uint64_t detour)
 {
-    return count_on(ROUTE_DETOUR, pair, 0,
+    return count_on(PATH_DETOUR, pair, 0,
                     (departure_t){MIB, false, may_go_direct, .may_detour = true},
                     (costs_t){.ring = 10000, .direct = 12000, .detour = detour});
 }

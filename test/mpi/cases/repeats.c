@@ -67,7 +67,7 @@ CASE(repeats, a_loop_of_outstanding_calls_builds_no_plan_after_its_first_round)
     MPI_Comm_free(&testbed.comm);
 }
 
-/* Enough calls for every route to have its trial. Ranks whose blocks have gaps decline a detour. */
+/* Enough calls for every path to have its trial. Ranks whose blocks have gaps decline a detour. */
 CASE(detours, long_messages_on_a_node_try_the_pml_too)
 {
     enum { CALLS = 40 };
