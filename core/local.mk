@@ -58,6 +58,7 @@ core_libcore_la_SOURCES = \
     core/rules/parse.c \
     core/rules/policy.c \
     core/rules/rules.c \
+    core/rules/stock.c \
     core/shm/arena.c \
     core/shm/inbox.c \
     core/shm/outbox.c \

@@ -78,4 +78,5 @@ components_mca_coll_newcoll_la_SOURCES = \
 	ompi/mca/coll/newcoll/component.c \
 	ompi/mca/coll/newcoll/forwarding.c \
 	ompi/mca/coll/newcoll/module.c \
-	ompi/mca/coll/newcoll/operations.c
+	ompi/mca/coll/newcoll/operations.c \
+	ompi/mca/coll/newcoll/taker.c

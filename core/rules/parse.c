@@ -112,10 +112,10 @@ static bool read_method(reader_t *reader, rule_t *rule)
 {
     const char *word = next_word(reader);
 
-    rule->method.algorithm = algorithm_find(rule->kind, word);
+    rule->method.algorithm = choosable_find(rule->kind, word);
     if (!rule->method.algorithm)
         return refuse(reader->error, "unknown %s algorithm \"%.40s\"; the valid ones are %s",
-                      kind_name(rule->kind), word, algorithm_names(rule->kind).text);
+                      kind_name(rule->kind), word, choosable_names(rule->kind).text);
     while (*(word = next_word(reader)))
         if (!read_parameter(reader, word, &rule->method))
             return false;
@@ -142,6 +142,7 @@ static bool read_rule(reader_t *reader, const char *first_word, rules_t *rules)
     if (!rules->spans[rule.kind].end)
         rules->spans[rule.kind].first = (uint16_t)rules->count;
     items[rules->count++] = rule;
+    rules->names_stock[rule.kind] |= rule.method.algorithm == &algorithm_stock;
     rules->spans[rule.kind].end = (uint16_t)rules->count;
     return true;
 }

@@ -122,10 +122,33 @@ static method_t method_of(const rule_t *rule, const method_t *forced)
                       forced->radix ? forced->radix : rule->method.radix};
 }
 
-static const rule_t *first_match(const rules_t *rules, const call_t *call, const facts_t *facts,
-                                 const method_t *forced)
+typedef struct {
+    const call_t *call;
+    handover_t handover;
+    const method_t *forced;
+    choice_t choice;
+} choosing_t;
+
+/* Notes the first refusal that the user is to hear of. */
+static bool can_serve(choosing_t *choosing, const method_t *method, bool is_forced)
 {
-    kind_t kind = call_kind(call);
+    bool is_stock = method->algorithm == &algorithm_stock;
+
+    if (is_stock && choosing->handover == HANDOVER_NEVER)
+        return false;
+
+    const char *refusal = is_stock ? stock_refusal(choosing->call, choosing->handover)
+                                   : method_refusal(method, choosing->call);
+    if (refusal && (is_forced || is_stock) && !choosing->choice.refusal) {
+        choosing->choice.refused = method->algorithm;
+        choosing->choice.refusal = refusal;
+    }
+    return !refusal;
+}
+
+static const rule_t *first_match(choosing_t *choosing, const rules_t *rules, const facts_t *facts)
+{
+    kind_t kind = call_kind(choosing->call);
 
     if (!rules)
         return NULL;
@@ -135,29 +158,35 @@ static const rule_t *first_match(const rules_t *rules, const call_t *call, const
         if (rule->kind != kind || rule_mismatch(rule, facts) != FACT_COUNT)
             continue;
 
-        method_t method = method_of(rule, forced);
-        if (!method_refusal(&method, call))
+        method_t method = method_of(rule, choosing->forced);
+        if (can_serve(choosing, &method, false))
             return rule;
     }
     return NULL;
 }
 
-choice_t policy_choose(const call_t *call)
+choice_t policy_choose_or_hand_over(const call_t *call, handover_t handover)
 {
     const policy_t *policy = (const policy_t *)call->tuning;
     const method_t *forced = &policy->forced[call_kind(call)];
-    choice_t choice = {.method = *forced, .source = SOURCE_FORCED};
+    choosing_t choosing = {call, handover, forced, {.method = *forced, .source = SOURCE_FORCED}};
+    choice_t *choice = &choosing.choice;
 
-    if (forced->algorithm && !(choice.refusal = method_refusal(forced, call)))
-        return choice;
+    if (forced->algorithm && can_serve(&choosing, forced, true))
+        return *choice;
 
     facts_t facts = call_facts(call);
-    choice.rule = first_match(policy->user, call, &facts, forced);
-    choice.source = choice.rule ? SOURCE_USER : SOURCE_BUILTIN;
-    if (!choice.rule)
-        choice.rule = first_match(policy->builtin, call, &facts, forced);
-    choice.method = method_of(choice.rule, forced);
-    return choice;
+    choice->rule = first_match(&choosing, policy->user, &facts);
+    choice->source = choice->rule ? SOURCE_USER : SOURCE_BUILTIN;
+    if (!choice->rule)
+        choice->rule = first_match(&choosing, policy->builtin, &facts);
+    choice->method = method_of(choice->rule, forced);
+    return *choice;
+}
+
+choice_t policy_choose(const call_t *call)
+{
+    return policy_choose_or_hand_over(call, HANDOVER_NEVER);
 }
 
 void method_apply(const method_t *method, call_t *call)

@@ -25,8 +25,10 @@ typedef struct {
 typedef struct {
     method_t method;
     source_t source;
-    const rule_t *rule;  /* NULL if forced */
-    const char *refusal; /* why a forced algorithm is not the one */
+    const rule_t *rule; /* NULL if forced */
+    /* A forced algorithm, or stock in a rule that matches, which is not the one; and why. */
+    const algorithm_t *refused;
+    const char *refusal;
 } choice_t;
 
 typedef struct {
@@ -41,8 +43,17 @@ facts_t call_facts(const call_t *call);
 /* The first of the rule's conditions that fails, or FACT_COUNT. */
 fact_t rule_mismatch(const rule_t *rule, const facts_t *facts);
 
-/* `call->tuning` must be a policy's. The built-in rules cover every call. */
+/* `call->tuning` must be a policy's. The built-in rules cover every call. It passes over stock. */
 choice_t policy_choose(const call_t *call);
+
+/* The same for a whole call, which may go to stock. */
+choice_t policy_choose_or_hand_over(const call_t *call, handover_t handover);
+
+static inline bool policy_names_stock(const policy_t *policy, kind_t kind)
+{
+    return policy->forced[kind].algorithm == &algorithm_stock ||
+           (policy->user && policy->user->names_stock[kind]);
+}
 
 /* Gives the call the method's parameters, unless it has its own. */
 void method_apply(const method_t *method, call_t *call);

@@ -4,7 +4,7 @@
 #ifndef NEWCOLL_RULES_RULES_H
 #define NEWCOLL_RULES_RULES_H
 
-#include "core/algorithms/algorithm.h"
+#include "core/rules/stock.h"
 
 enum {
     RULES_VERSION = 1,
@@ -48,6 +48,7 @@ typedef struct {
     struct {
         uint16_t first, end;
     } spans[KIND_COUNT]; /* the items among which each kind's rules lie */
+    bool names_stock[KIND_COUNT];
     region_t memory;
 } rules_t;
 

@@ -63,6 +63,8 @@ TEST(a_bad_rule_is_named_by_line_and_cause)
 {
     static const char *const cases[][2] = {
         {"shuffle use ring", "unknown operation \"shuffle\"; the valid ones are bcast, allgather,"},
+        {"bcast use stock segment 1K", "stock has no segment"},
+        {"gatherv bytes ..1K use stock", "gatherv cannot depend on bytes"},
         {"bcast use ring", "unknown bcast algorithm \"ring\"; the valid ones are linear, binomial"},
         {"bcast use", "unknown bcast algorithm \"\""},
         {"bcast ranks 8", "ends before \"use ALGORITHM\""},
@@ -196,7 +198,7 @@ static rule_t random_rule(void)
             rule.when[fact] = (interval_t){min_size(a, b), max_size(a, b)};
     }
     while (!rule.method.algorithm)
-        rule.method.algorithm = algorithm_for(rule.kind, random_below(32));
+        rule.method.algorithm = choosable_for(rule.kind, random_below(32));
     if (rule.method.algorithm->parameters & USES_SEGMENT)
         rule.method.segment = ends[random_below(5)];
     if (rule.method.algorithm->parameters & USES_RADIX)
@@ -247,6 +249,50 @@ static choice_t choice_for(const policy_t *policy, operation_t operation, int ra
                                    .commutes = true,
                                    .layout = &layout,
                                    .tuning = &policy->tuning});
+}
+
+static choice_t sum_choice(const policy_t *policy, int per_node, handover_t handover)
+{
+    layout_t layout = layout_in_runs(8, per_node);
+
+    return policy_choose_or_hand_over(&(call_t){.operation = OP_ALLREDUCE,
+                                                .size = 8,
+                                                .input.each = 64,
+                                                .output.each = 64,
+                                                .element = 8,
+                                                .commutes = true,
+                                                .layout = &layout,
+                                                .tuning = &policy->tuning},
+                                      handover);
+}
+
+static void expect_stock_refused(choice_t choice, const char *reason)
+{
+    assert_ptr_equal(choice.method.algorithm, &allreduce_tree);
+    assert_ptr_equal(choice.refused, &algorithm_stock);
+    assert_non_null(strstr(choice.refusal, reason));
+}
+
+TEST(stock_takes_only_whole_blocking_calls_whose_bits_it_keeps)
+{
+    rules_t rules = parsed(HEADER "allreduce bytes ..1K use Stock\nallreduce use tree radix 2\n");
+    policy_t policy = policy_default(&rules, builtin_rules());
+
+    assert_true(policy_names_stock(&policy, kind_of(OP_ALLREDUCE, false)));
+    assert_false(policy_names_stock(&policy, kind_of(OP_ALLREDUCE, true)));
+    assert_ptr_equal(sum_choice(&policy, 8, HANDOVER_EXACT).method.algorithm, &algorithm_stock);
+    assert_ptr_equal(sum_choice(&policy, 2, HANDOVER_ROUNDED).method.algorithm, &algorithm_stock);
+    expect_stock_refused(sum_choice(&policy, 8, HANDOVER_ROUNDED), "on one node");
+    expect_stock_refused(sum_choice(&policy, 2, HANDOVER_OTHER_ARITHMETIC), "arithmetic");
+    expect_stock_refused(sum_choice(&policy, 2, HANDOVER_NO_TAKER), "no other component");
+    assert_null(sum_choice(&policy, 2, HANDOVER_NEVER).refusal);
+    assert_int_equal(choice_for(&policy, OP_ALLREDUCE, 8, 64).rule->line, 3);
+
+    policy.tuning.reproducible = 1;
+    policy.forced[OP_ALLREDUCE].algorithm = &algorithm_stock;
+    expect_stock_refused(sum_choice(&policy, 2, HANDOVER_ROUNDED), "reproducible");
+    assert_int_equal(sum_choice(&policy, 2, HANDOVER_EXACT).source, SOURCE_FORCED);
+    rules_free(&rules);
 }
 
 TEST(the_first_rule_that_matches_and_can_serve_wins)
@@ -427,6 +473,7 @@ TEST(the_builtin_rules_cover_every_call)
     bool covered[KIND_COUNT] = {false};
 
     for (const rule_t *rule = rules->items; rule < rules->items + rules->count; rule++) {
+        assert_false(rules->names_stock[rule->kind]);
         if (covered[rule->kind])
             fail_msg("line %d can never be reached", rule->line);
         covered[rule->kind] = !rule->method.algorithm->refuses &&
@@ -449,6 +496,7 @@ int main(void)
         cmocka_unit_test(a_formatted_rule_reads_back),
         cmocka_unit_test(a_file_that_cannot_be_read_gives_the_cause),
         cmocka_unit_test(the_first_rule_that_matches_and_can_serve_wins),
+        cmocka_unit_test(stock_takes_only_whole_blocking_calls_whose_bits_it_keeps),
         cmocka_unit_test(no_radix_breaks_a_reproducible_reduction),
         cmocka_unit_test(a_rule_can_tell_a_skewed_call_by_its_largest_block),
         cmocka_unit_test(each_fact_means_what_the_manual_says),

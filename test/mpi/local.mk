@@ -11,7 +11,8 @@ mpi_tests = \
 	test/mpi/reductions.tap \
 	test/mpi/semantics.tap \
 	test/mpi/settings.tap \
-	test/mpi/sites.tap
+	test/mpi/sites.tap \
+	test/mpi/stock.tap
 TESTS += $(mpi_tests)
 EXTRA_DIST += $(mpi_tests) test/harness.sh test/mpi/common.sh test/mpi/fortran.F90 \
     test/mpi/count_look_ups.c test/mpi/standard_abi.c
@@ -25,7 +26,7 @@ check-quick:
 ## The tests that reach most of newcoll's own code, for a second pass under sanitizers.
 engine_tests = $(core_tests) test/mpi/cluster.tap test/mpi/faults.tap test/mpi/nested.tap \
     test/mpi/habits.tap test/mpi/overlap.tap test/mpi/random.tap test/mpi/reductions.tap \
-    test/mpi/semantics.tap $(shmem_engine_tests) \
+    test/mpi/semantics.tap test/mpi/stock.tap $(shmem_engine_tests) \
     test/core/explain.tap test/tools/bench.tap test/tools/tune.tap
 .PHONY: check-engine
 check-engine:
@@ -33,7 +34,8 @@ check-engine:
 
 ## For another release of Open MPI: the engine's tests that start jobs, and an installed copy.
 port_tests = test/mpi/cluster.tap test/mpi/nested.tap test/mpi/random.tap test/mpi/reductions.tap \
-    test/mpi/semantics.tap test/mpi/sites.tap $(shmem_engine_tests) test/install/declining.tap
+    test/mpi/semantics.tap test/mpi/sites.tap test/mpi/stock.tap $(shmem_engine_tests) \
+    test/install/declining.tap
 .PHONY: check-port
 check-port:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(port_tests)' TEST_SUITE_LOG=port-suite.log
@@ -78,6 +80,7 @@ test_mpi_directed_SOURCES = \
 	test/mpi/cases/repeats.c \
 	test/mpi/cases/requests.c \
 	test/mpi/cases/settings.c \
+	test/mpi/cases/stock.c \
 	test/mpi/cases/tags.c \
 	test/mpi/cases/types.c
 test_mpi_directed_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)

@@ -171,6 +171,10 @@ static void on_one_node_a_reduction_must_keep_its_bits(void **state)
     assert_false(is_eligible(&node, kind_of(OP_REDUCE, false), 64, &(method_t){&folds, 0, 2}));
     assert_false(is_eligible(&node, allreduce, 64, &(method_t){&reorders, 0, 0}));
     assert_true(is_eligible(&cluster, allreduce, 64, &(method_t){&reorders, 0, 0}));
+    assert_false(is_eligible(&node, allreduce, 64, &(method_t){&algorithm_stock, 0, 0}));
+    assert_true(is_eligible(&cluster, allreduce, 64, &(method_t){&algorithm_stock, 0, 0}));
+    assert_true(
+        is_eligible(&node, kind_of(OP_BCAST, false), 64, &(method_t){&algorithm_stock, 0, 0}));
     assert_true(
         is_eligible(&node, kind_of(OP_NEIGHBOR_ALLTOALL, false), 64, &(method_t){&reorders, 0, 0}));
 }
@@ -189,9 +193,9 @@ static void only_gains_become_rules_and_they_read_back(void **state)
     for (outcome_t outcome = 0; outcome <= FOUND_NO_TIME; outcome++) {
         items[outcome] = (finding_t){rule_for(kind_of(OP_BCAST, false)),
                                      {4 * KIB, 64 * KIB},
-                                     algorithm_find(kind_of(OP_BCAST, false), "linear"),
+                                     {chain, chain},
                                      outcome,
-                                     {1.5, 1.4, 1.25}};
+                                     {1.5, 1.4, 1.25, 4 * KIB}};
         items[outcome].rule.method = (method_t){chain, (outcome + 1) * KIB, 0};
     }
 
@@ -206,6 +210,38 @@ static void only_gains_become_rules_and_they_read_back(void **state)
     rules_free(&rules);
 }
 
+static void expect_doubt(score_t score, const char *words)
+{
+    finding_t finding = {rule_for(kind_of(OP_ALLREDUCE, false)),
+                         {4 * KIB, 64 * KIB},
+                         {&allreduce_shared, &allreduce_partitioned},
+                         FOUND_NOISE,
+                         score};
+    char text[400], expected[400];
+    FILE *file = fmemopen(text, sizeof text, "w");
+
+    finding.rule.method.algorithm = &allreduce_ring;
+    finding_print(file, &finding);
+    fclose(file);
+    snprintf(expected, sizeof expected,
+             "allreduce, 4K to 64K bytes: the default (shared at 4K, partitioned at 64K) stays; "
+             "ring %s\n",
+             words);
+    assert_string_equal(text, expected);
+}
+
+static void a_finding_names_the_default_at_both_ends_and_why_it_stays(void **state)
+{
+    (void)state;
+    expect_doubt((score_t){1.37, 1.3, 0.8, 4 * KIB},
+                 "is 1.37 times as fast on average, but slower at 4K bytes (0.80)");
+    expect_doubt((score_t){1.37, 1.01, 1.2, 4 * KIB},
+                 "is 1.37 times as fast, but the timings vary so much that it may be only 1.01; a "
+                 "longer --time may settle that");
+    expect_doubt((score_t){1.02, 1.01, 1.0, 4 * KIB},
+                 "was 1.02 times as fast when measured again, and a rule needs 1.05");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +253,7 @@ int main(void)
         cmocka_unit_test(a_gain_must_be_clear_and_lose_nowhere),
         cmocka_unit_test(on_one_node_a_reduction_must_keep_its_bits),
         cmocka_unit_test(only_gains_become_rules_and_they_read_back),
+        cmocka_unit_test(a_finding_names_the_default_at_both_ends_and_why_it_stays),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -82,5 +82,7 @@ int command_list(int argc, char **argv)
         if (only == KIND_NONE ? *family.text : kind == only)
             print_family(only == KIND_NONE ? family.text : kind_name(only), kind, markdown);
     }
+    printf(markdown ? "\n## every operation\n\n`%s`: %s\n" : "\nevery operation\n  %s\n      %s\n",
+           algorithm_stock.name, algorithm_stock.summary);
     return EXIT_SUCCESS;
 }

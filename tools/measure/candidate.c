@@ -108,9 +108,9 @@ static tally_t tally_since(const tally_t *before, kind_t kind)
     tally.calls -= before->calls;
     for (size_t i = 0; i < COUNT_OF(links); i++)
         tally.link_bytes[i] = counter("%s_bytes", links[i]) - before->link_bytes[i];
-    for (size_t i = 0; i < MOST_ALGORITHMS && algorithm_for(kind, i); i++)
+    for (size_t i = 0; i < MOST_ALGORITHMS && choosable_for(kind, i); i++)
         tally.algorithm_calls[i] =
-            counter("%s_%s_calls", kind_name(kind), algorithm_for(kind, i)->name) -
+            counter("%s_%s_calls", kind_name(kind), choosable_for(kind, i)->name) -
             before->algorithm_calls[i];
     return tally;
 }
@@ -140,7 +140,7 @@ service_t candidate_prove(const job_t *job, const candidate_t *candidate, const 
 
     for (size_t i = 0; i < MOST_ALGORITHMS; i++)
         if (tally.algorithm_calls[i])
-            service.algorithm = algorithm_for(workload->kind, i);
+            service.algorithm = choosable_for(workload->kind, i);
     for (size_t i = 0; i < COUNT_OF(links); i++)
         if (tally.link_bytes[i])
             name_list_add(&service.links, links[i]);

@@ -4,7 +4,7 @@
 #ifndef NEWCOLL_TOOLS_MEASURE_CANDIDATE_H
 #define NEWCOLL_TOOLS_MEASURE_CANDIDATE_H
 
-#include "core/algorithms/algorithm.h"
+#include "core/rules/stock.h"
 #include "tools/measure/caller.h"
 #include "tools/measure/job.h"
 

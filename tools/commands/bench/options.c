@@ -32,7 +32,7 @@ static const char usage[] =
     "                     (default: 8..1M), one root, unchanged buffers, a barrier\n"
     "                     between calls, and the mean over calls\n"
     "  --overlap          compute between each call's start and its wait, and show\n"
-    "                     the share of the call that this hides (default:\n"
+    "                     the fraction of the call that this hides (default:\n"
     "                     nonblocking, 64K,1M,16M); asks for MPI_THREAD_MULTIPLE\n"
     "  --link-rate MBITS  of each host's link: also show each time as a multiple of\n"
     "                     what the busiest link needs; implies --isolated\n"

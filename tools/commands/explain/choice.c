@@ -9,10 +9,8 @@ static void print_group(const layout_t *layout)
            plural(layout->nodes));
 }
 
-static void print_choice(const question_t *question, const call_t *call, choice_t choice)
+static void print_choice(const question_t *question, choice_t choice)
 {
-    const algorithm_t *forced = question->policy.forced[call_kind(call)].algorithm;
-
     printf("  algorithm: %s\n             %s\n  chosen by: ", choice.method.algorithm->name,
            choice.method.algorithm->summary);
     if (choice.rule) {
@@ -21,8 +19,11 @@ static void print_choice(const question_t *question, const call_t *call, choice_
     } else {
         puts("--algorithm");
     }
-    if (choice.refusal)
-        printf("             (%s was forced, but %s)\n", forced->name, choice.refusal);
+    if (choice.refused == &algorithm_stock)
+        printf("             (stock is refused for a floating-point sum, since %s)\n",
+               choice.refusal);
+    else if (choice.refused)
+        printf("             (%s was forced, but %s)\n", choice.refused->name, choice.refusal);
 }
 
 static void print_call(const call_t *call, size_t bytes)
@@ -53,7 +54,7 @@ static void print_part(plan_t *plan, const call_t *part)
         print_call(part, call_facts(part).values[FACT_BYTES]);
         print_group(layout);
         putchar('\n');
-        print_choice(probe->question, part, choice);
+        print_choice(probe->question, choice);
         *printed = true;
     }
     if (layout->nodes > 1 && layout->widest > 1 &&
@@ -98,8 +99,14 @@ void explain_choice(const question_t *question)
         print_group(scenario->groups[1]);
     }
     putchar('\n');
-    print_choice(question, &participant.call, choice);
-    print_parts(question, choice.method);
+    print_choice(question, choice);
+
+    choice_t own = policy_choose(&participant.call);
+    if (choice.method.algorithm == &algorithm_stock) {
+        puts("Its nonblocking and persistent forms");
+        print_choice(question, own);
+    }
+    print_parts(question, own.method);
     explain_table(question, &participant.call, choice);
     participant_free(&participant);
 }

@@ -25,10 +25,10 @@ static const char usage[] =
     "  --in-place          MPI_IN_PLACE\n"
     "  --element SIZE      of a reduction (default 8 if that divides --bytes, else 1)\n"
     "  --non-commutative   the reduction's operation does not commute\n"
-    "The neighbor_* operations run on a ring.\n"
+    "The call is a blocking one. The neighbor_* operations run on a ring.\n"
     "The settings, as the MCA parameters would give them (those are not read):\n"
     "  --rules FILE        rules to try before the built-in ones\n"
-    "  --algorithm NAME    force an algorithm\n"
+    "  --algorithm NAME    force an algorithm, or stock\n"
     "  --segment SIZE      force a segment size\n"
     "  --radix N           force a radix\n"
     "  --latency NS        of a message between nodes\n"
@@ -200,9 +200,9 @@ static void settle(arguments_t *given, kind_t kind)
     settle_data(&given->question.scenario, kind);
     if (given->steps_of >= 0 && given->graph)
         usage_error("--steps and --graph exclude each other");
-    if (given->algorithm && !(given->forced.algorithm = algorithm_find(kind, given->algorithm)))
+    if (given->algorithm && !(given->forced.algorithm = choosable_find(kind, given->algorithm)))
         usage_error("unknown %s algorithm '%s'; the valid ones are %s", kind_name(kind),
-                    given->algorithm, algorithm_names(kind).text);
+                    given->algorithm, choosable_names(kind).text);
     given->question.kind = kind;
     given->question.policy.forced[kind] = given->forced;
 }

@@ -21,6 +21,8 @@ scenario_t question_scenario(const question_t *question, method_t method);
 /* The call on one rank; participant_free is due. */
 void question_participant(participant_t *participant, const scenario_t *scenario, int rank);
 
+/* A reduction is taken for a floating-point sum. */
+handover_t question_handover(const question_t *question);
 choice_t question_choice(const question_t *question);
 
 /* Where the rule stands, as in "site.rules:4". */

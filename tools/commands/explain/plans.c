@@ -11,6 +11,8 @@ static plan_set_t build_plans(const question_t *question, method_t method)
     scenario_t scenario = question_scenario(question, method);
     verdict_t verdict = {0};
 
+    if (method.algorithm == &algorithm_stock)
+        fail("this call goes to stock, and so has no plans; name another --algorithm");
     if (question_is_playable(question)) {
         plan_set_t plan_set = plan_set_build(&scenario, &verdict);
 

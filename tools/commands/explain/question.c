@@ -31,13 +31,20 @@ void question_participant(participant_t *participant, const scenario_t *scenario
         fail("out of memory");
 }
 
+handover_t question_handover(const question_t *question)
+{
+    const scenario_t *scenario = &question->scenario;
+
+    return scenario_ranks(scenario) > 1 ? usual_handover(scenario->operation) : HANDOVER_NEVER;
+}
+
 choice_t question_choice(const question_t *question)
 {
     participant_t participant;
 
     question_participant(&participant, &question->scenario, question->scenario.root);
 
-    choice_t choice = policy_choose(&participant.call);
+    choice_t choice = policy_choose_or_hand_over(&participant.call, question_handover(question));
     participant_free(&participant);
     return choice;
 }

@@ -15,7 +15,7 @@ static choice_t best_rule(const question_t *question, const algorithm_t *algorit
 
         for (size_t i = 0; i < rules->count; i++) {
             const rule_t *rule = &rules->items[i];
-            choice_t choice = {rule->method, source, rule, NULL};
+            choice_t choice = {.method = rule->method, .source = source, .rule = rule};
 
             if (rule->kind != question->kind || rule->method.algorithm != algorithm)
                 continue;
@@ -42,6 +42,20 @@ static void print_loss(const question_t *question, const call_t *call, const alg
         puts(" matches, but comes later");
     else
         printf(" needs %s\n", condition_format(best.rule, fact).text);
+}
+
+static void print_outcome(const question_t *question, const call_t *call, choice_t choice,
+                          const algorithm_t *algorithm, const char *refusal)
+{
+    fputs("  ", stdout);
+    if (refusal)
+        printf("cannot run: %s\n", refusal);
+    else if (algorithm == choice.method.algorithm)
+        puts("chosen");
+    else if (!choice.rule)
+        puts("another is forced");
+    else
+        print_loss(question, call, algorithm);
 }
 
 static void print_size(size_t bytes)
@@ -103,6 +117,17 @@ static void print_levels(const layout_t *layout, const verdict_t *verdict)
                verdict->polled, max_int(verdict->readers, 1), plural(max_int(verdict->readers, 1)));
 }
 
+/* Its plans are Open MPI's, so it has no figures. */
+static void print_stock(const question_t *question, const call_t *call, choice_t choice)
+{
+    handover_t handover = question_handover(question);
+    const char *refusal =
+        handover == HANDOVER_NEVER ? "there is only one rank" : stock_refusal(call, handover);
+
+    print_figures(question, (method_t){.algorithm = &algorithm_stock}, false);
+    print_outcome(question, call, choice, &algorithm_stock, refusal);
+}
+
 void explain_table(const question_t *question, const call_t *call, choice_t choice)
 {
     method_t other = question->policy.forced[call_kind(call)];
@@ -118,14 +143,9 @@ void explain_table(const question_t *question, const call_t *call, choice_t choi
 
         complete &= !verdict.fault || refusal;
         of_choice = chosen ? verdict : of_choice;
-        fputs("  ", stdout);
-        if (refusal)
-            printf("cannot run: %s\n", refusal);
-        else if (chosen || !choice.rule)
-            puts(chosen ? "chosen" : "another is forced");
-        else
-            print_loss(question, call, other.algorithm);
+        print_outcome(question, call, choice, other.algorithm, refusal);
     }
+    print_stock(question, call, choice);
     puts(
         "\nIn a round, each rank sends one message and receives one. \"link\" is the bytes through "
         "the\nbusiest node's link, one way; \"scratch\" is the most extra memory on a rank.");
@@ -133,6 +153,6 @@ void explain_table(const question_t *question, const call_t *call, choice_t choi
         puts("\"canonical\": the order of combining depends on the number of ranks alone.");
     if (!complete)
         puts("Plans too large to play in one process have no figures.");
-    if (node_level(call->layout) > 0)
+    if (node_level(call->layout) > 0 && choice.method.algorithm != &algorithm_stock)
         print_levels(call->layout, &of_choice);
 }

@@ -71,8 +71,10 @@ bool is_eligible(const layout_t *job, kind_t kind, size_t bytes, const method_t 
 
     method_apply(method, call);
 
-    bool eligible = !algorithm_refusal(method->algorithm, call) &&
-                    (!promised || keeps_bits(method->algorithm, *call));
+    bool eligible = method->algorithm == &algorithm_stock
+                        ? !stock_refusal(call, usual_handover(call->operation))
+                        : !algorithm_refusal(method->algorithm, call) &&
+                              (!promised || keeps_bits(method->algorithm, *call));
     sample_free(&sample);
     return eligible;
 }

@@ -9,6 +9,7 @@ typedef struct {
     double mean;     /* geometric */
     double mean_low; /* of the lower ends of the confidence intervals */
     double worst;
+    size_t worst_bytes; /* the size at which that was */
 } score_t;
 
 typedef enum {
@@ -19,9 +20,9 @@ typedef enum {
 } outcome_t;
 
 typedef struct {
-    rule_t rule;                  /* the range, and the best method */
-    interval_t measured;          /* bytes */
-    const algorithm_t *incumbent; /* the default at the range's upper end */
+    rule_t rule;                    /* the range, and the best method */
+    interval_t measured;            /* bytes */
+    const algorithm_t *defaults[2]; /* at the two ends of that */
     outcome_t outcome;
     score_t score;
 } finding_t;
@@ -31,6 +32,10 @@ typedef struct {
     finding_t *items;
     size_t count;
 } findings_t;
+
+/* Two communicators with the same algorithm can differ by a few percent for a whole job. */
+#define LEAST_GAIN 1.05
+#define MOST_LOSS 0.97
 
 /* Clearly faster over the range, and slower nowhere in it. */
 bool score_is_gain(const score_t *score);

@@ -1,6 +1,7 @@
 /* A range runs from one size to the next, and a method is measured at both its ends, on every
  * workload of the kind. The search tries each algorithm, then the best one's parameters.
- * The best of many is partly lucky, so it must then win twice more, on fresh communicators.
+ * Stock is tried as one of them. The best of many is partly lucky, so it must then win twice more,
+ * on fresh communicators.
  */
 #include "tools/commands/tune/search.h"
 
@@ -19,12 +20,14 @@ enum {
 static const size_t segments[] = {8 * KIB, 32 * KIB, 128 * KIB, 512 * KIB};
 static const int radices[] = {2, 4, 8, 16};
 static const double hopeless = 0.5, worth_a_change = 1.02;
+static const method_t stock = {.algorithm = &algorithm_stock};
 
 typedef struct {
     const search_t *search;
-    size_t first, last; /* among the sizes */
-    double seconds;     /* for one race */
+    size_list_t sizes; /* at which a method is measured */
+    double seconds;    /* for one race */
     finding_t finding;
+    double stock_at[2]; /* its least speed-up at each end; 0 if it did not run */
 } range_search_t;
 
 /* The `index`-th workload of the kind, or NULL. The first has equal blocks. */
@@ -42,14 +45,13 @@ static double races_at_a_size(kind_t kind)
     size_t algorithms = 0, workloads = 0;
     unsigned parameters = 0;
 
-    for (; algorithm_for(kind, algorithms); algorithms++)
-        parameters |= algorithm_for(kind, algorithms)->parameters;
+    for (; choosable_for(kind, algorithms); algorithms++)
+        parameters |= choosable_for(kind, algorithms)->parameters;
     while (workload_of(kind, workloads))
         workloads++;
 
-    size_t tries = max_size(algorithms, 1) + (parameters ? COUNT_OF(segments) / 2 : 0);
-    if (tries > 1)
-        tries += (size_t)CONFIRMATIONS * CONFIRMATION_LENGTH;
+    size_t tries = algorithms + (parameters ? COUNT_OF(segments) / 2 : 0) +
+                   (size_t)CONFIRMATIONS * CONFIRMATION_LENGTH;
     return (double)(workloads * tries);
 }
 
@@ -72,11 +74,11 @@ double search_weight(kind_t kind, const size_list_t *sizes)
 }
 
 /* Rules test the mean block, so a lone block must be as large as all of them. */
-static traffic_t traffic_at(const search_t *search, const workload_t *workload, size_t size)
+static traffic_t traffic_at(const search_t *search, const workload_t *workload, size_t bytes)
 {
     int ranks = search->job->size, blocks = workload->sizes == BLOCKS_SKEWED ? ranks : 1;
 
-    return (traffic_t){workload, ranks, search->sizes.bytes[size] * (size_t)blocks};
+    return (traffic_t){workload, ranks, bytes * (size_t)blocks};
 }
 
 /* The method, or the default if there is none, against the default. */
@@ -106,7 +108,7 @@ static result_t duel(const search_t *search, const method_t *method, const traff
 }
 
 /* Notes the default algorithm at each size, and returns how many sizes there is time for. */
-static size_t survey_sizes(const search_t *search, const algorithm_t *incumbents[MOST_SIZES])
+static size_t survey_sizes(const search_t *search, const algorithm_t *defaults[MOST_SIZES])
 {
     const size_t *bytes = search->sizes.bytes;
     double share = (search->deadline - job_elapsed(search->job)) /
@@ -119,7 +121,7 @@ static size_t survey_sizes(const search_t *search, const algorithm_t *incumbents
             return size;
         cost = 0;
         for (size_t i = 0; workload_of(search->kind, i); i++) {
-            traffic_t traffic = traffic_at(search, workload_of(search->kind, i), size);
+            traffic_t traffic = traffic_at(search, workload_of(search->kind, i), bytes[size]);
 
             if (!traffic_fits(&traffic))
                 return size;
@@ -127,18 +129,17 @@ static size_t survey_sizes(const search_t *search, const algorithm_t *incumbents
             result_t result = duel(search, NULL, &traffic, 0);
             cost = fmax(cost, result.least_cost);
             if (i == 0)
-                incumbents[size] = result.service.algorithm;
+                defaults[size] = result.service.algorithm;
         }
     }
     return search->sizes.count;
 }
 
 /* A rule speaks only of what was measured: this layout, and these sizes. */
-static finding_t blank_finding(const search_t *search, size_t first, size_t last)
+static finding_t blank_finding(const search_t *search, interval_t measured)
 {
-    finding_t finding = {.rule = rule_for(search->kind),
-                         .measured = {search->sizes.bytes[first], search->sizes.bytes[last]},
-                         .outcome = FOUND_NO_TIME};
+    finding_t finding = {
+        .rule = rule_for(search->kind), .measured = measured, .outcome = FOUND_NO_TIME};
     facts_t facts = facts_of(&search->job->layout, search->kind, finding.measured.most);
 
     for (fact_t fact = 0; fact <= FACT_BYTES; fact++)
@@ -149,28 +150,54 @@ static finding_t blank_finding(const search_t *search, size_t first, size_t last
     return finding;
 }
 
-/* All zero if the method cannot serve the range, or is far too slow somewhere in it. */
-static score_t score_method(const range_search_t *range, const method_t *method, double seconds)
+typedef struct {
+    mean_t mean, low;
+    double worst;
+    size_t worst_bytes;
+} scoring_t;
+
+/* Returns the least speed-up among the workloads, or 0 if the method cannot serve. */
+static double score_size(const search_t *search, const method_t *method, size_t bytes,
+                         double seconds, scoring_t *scoring)
 {
-    const search_t *search = range->search;
-    mean_t mean = {0}, low = {0};
-    double worst = INFINITY;
+    double least = INFINITY;
 
-    for (size_t size = range->first; size <= range->last; size++) {
-        if (!is_eligible(&search->job->layout, search->kind, search->sizes.bytes[size], method))
-            return (score_t){0};
-        for (size_t i = 0; workload_of(search->kind, i); i++) {
-            traffic_t traffic = traffic_at(search, workload_of(search->kind, i), size);
-            result_t result = duel(search, method, &traffic, seconds);
+    if (!is_eligible(&search->job->layout, search->kind, bytes, method))
+        return 0;
+    for (size_t i = 0; workload_of(search->kind, i) && least >= hopeless; i++) {
+        traffic_t traffic = traffic_at(search, workload_of(search->kind, i), bytes);
+        result_t result = duel(search, method, &traffic, seconds);
 
-            if (result.service.algorithm != method->algorithm || result.high < hopeless)
-                return (score_t){0};
-            mean_add(&mean, result.speedup);
-            mean_add(&low, result.low);
-            worst = fmin(worst, result.speedup);
-        }
+        if (result.service.algorithm != method->algorithm)
+            return 0;
+        mean_add(&scoring->mean, result.speedup);
+        mean_add(&scoring->low, result.low);
+        least = fmin(least, result.speedup);
     }
-    return (score_t){mean_value(&mean), mean_value(&low), worst};
+    if (least < scoring->worst) {
+        scoring->worst = least;
+        scoring->worst_bytes = bytes;
+    }
+    return least;
+}
+
+/* All zero if the method cannot serve the range. A method that is far too slow at one size is not
+ * measured further, except stock, which may yet get a part of the range. */
+static score_t score_method(range_search_t *range, const method_t *method, double seconds)
+{
+    bool is_stock = method->algorithm == &algorithm_stock;
+    scoring_t scoring = {.worst = INFINITY};
+
+    for (size_t i = 0; i < range->sizes.count && (is_stock || scoring.worst >= hopeless); i++) {
+        double least = score_size(range->search, method, range->sizes.bytes[i], seconds, &scoring);
+
+        if (least == 0)
+            return (score_t){0};
+        if (is_stock)
+            range->stock_at[i > 0] = least;
+    }
+    return (score_t){mean_value(&scoring.mean), mean_value(&scoring.low), scoring.worst,
+                     scoring.worst_bytes};
 }
 
 static bool time_is_up(const search_t *search)
@@ -188,7 +215,7 @@ static void try_method(range_search_t *range, method_t method)
     }
 
     score_t score = score_method(range, &method, range->seconds);
-    if (score.mean > worth_a_change * best->score.mean) {
+    if (score.worst >= hopeless && score.mean > worth_a_change * best->score.mean) {
         best->rule.method = method;
         best->score = score;
         best->outcome = FOUND_NOISE;
@@ -220,40 +247,105 @@ static void confirm(range_search_t *range)
     best->outcome = FOUND_GAIN;
 }
 
-static void search_range(range_search_t *range, const algorithm_t *const incumbents[MOST_SIZES])
+static void search_range(range_search_t *range)
 {
     finding_t *best = &range->finding;
     const algorithm_t *algorithm;
 
-    best->incumbent = best->rule.method.algorithm = incumbents[range->last];
+    best->rule.method.algorithm = best->defaults[1];
     best->score.mean = 1;
     best->outcome = FOUND_NOTHING;
-    for (size_t i = 0; (algorithm = algorithm_for(range->search->kind, i)); i++)
-        if (algorithm != incumbents[range->first] || algorithm != incumbents[range->last])
+    for (size_t i = 0; (algorithm = choosable_for(range->search->kind, i)); i++)
+        if (algorithm != best->defaults[0] || algorithm != best->defaults[1])
             try_method(range, (method_t){.algorithm = algorithm});
     try_parameters(range);
     if (best->outcome == FOUND_NOISE)
         confirm(range);
 }
 
+/* From one end of the range, by factors of two towards the other: the last size at which stock is
+ * still ahead. */
+static size_t stock_reach(const range_search_t *range, bool from_above)
+{
+    const interval_t *ends = &range->finding.measured;
+    size_t reached = from_above ? ends->most : ends->least;
+
+    while (!time_is_up(range->search)) {
+        size_t next = workload_block(workload_of(range->search->kind, 0),
+                                     from_above ? reached / 2 : reached * 2);
+
+        if (next <= ends->least || next >= ends->most || next == reached ||
+            score_size(range->search, &stock, next, range->seconds, &(scoring_t){0}) < LEAST_GAIN)
+            break;
+        reached = next;
+    }
+    return reached;
+}
+
+static const algorithm_t *default_at(const search_t *search, size_t bytes)
+{
+    traffic_t traffic = traffic_at(search, workload_of(search->kind, 0), bytes);
+
+    return duel(search, NULL, &traffic, 0).service.algorithm;
+}
+
+/* Where stock wins at one end of a range only, the default must not stay slower there. */
+static void give_stock_a_part(const range_search_t *range, findings_t *findings)
+{
+    const search_t *search = range->search;
+    const interval_t *ends = &range->finding.measured;
+    bool from_above = range->stock_at[1] > range->stock_at[0];
+
+    if (!kind_is_sized(search->kind) || range->sizes.count < 2 ||
+        range->finding.outcome == FOUND_GAIN || range->stock_at[from_above] < LEAST_GAIN ||
+        time_is_up(search))
+        return;
+
+    size_t reach = stock_reach(range, from_above);
+    interval_t measured =
+        from_above ? (interval_t){reach, ends->most} : (interval_t){ends->least, reach};
+    range_search_t part = {
+        .search = search,
+        .sizes = {{measured.least, measured.most}, measured.least < measured.most ? 2 : 1},
+        .seconds = range->seconds,
+        .finding = blank_finding(search, measured)};
+
+    part.finding.rule.method = stock;
+    confirm(&part);
+    if (part.finding.outcome != FOUND_GAIN)
+        return;
+    part.finding.defaults[from_above] = range->finding.defaults[from_above];
+    part.finding.defaults[!from_above] = default_at(search, reach);
+    findings->items[findings->count++] = part.finding;
+}
+
 static void search_sizes(const search_t *search, findings_t *findings)
 {
-    const algorithm_t *incumbents[MOST_SIZES] = {NULL};
-    size_t sizes = time_is_up(search) ? 0 : survey_sizes(search, incumbents);
+    const algorithm_t *defaults[MOST_SIZES] = {NULL};
+    const size_t *bytes = search->sizes.bytes;
+    size_t sizes = time_is_up(search) ? 0 : survey_sizes(search, defaults);
     size_t span = range_span(search->kind, sizes), all = search->sizes.count;
 
     for (size_t first = 0; sizes > 0 && first + span <= sizes; first++) {
-        range_search_t range = {.search = search, .first = first, .last = first + span - 1};
+        size_t last = first + span - 1;
+        range_search_t range = {.search = search,
+                                .sizes.count = span,
+                                .finding =
+                                    blank_finding(search, (interval_t){bytes[first], bytes[last]})};
 
         /* Half of the time goes to what a race cannot shorten. */
         range.seconds = (search->deadline - job_elapsed(search->job)) /
                         races_for(search->kind, sizes - first) / 2;
-        range.finding = blank_finding(search, range.first, range.last);
-        search_range(&range, incumbents);
+        memcpy(range.sizes.bytes, &bytes[first], span * sizeof *bytes);
+        range.finding.defaults[0] = defaults[first];
+        range.finding.defaults[1] = defaults[last];
+        search_range(&range);
         findings->items[findings->count++] = range.finding;
+        give_stock_a_part(&range, findings);
     }
     if (sizes < all)
-        findings->items[findings->count++] = blank_finding(search, sizes ? sizes - 1 : 0, all - 1);
+        findings->items[findings->count++] =
+            blank_finding(search, (interval_t){bytes[sizes ? sizes - 1 : 0], bytes[all - 1]});
 }
 
 void search_run(const search_t *search, findings_t *findings)

@@ -18,7 +18,9 @@ typedef struct {
 /* How long the search takes beside other kinds'. */
 double search_weight(kind_t kind, const size_list_t *sizes);
 
-/* Appends no more findings than there are sizes, or 2. */
+enum { MOST_FINDINGS = 2 * MOST_SIZES };
+
+/* Appends at most MOST_FINDINGS. */
 void search_run(const search_t *search, findings_t *findings);
 
 #endif

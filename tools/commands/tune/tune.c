@@ -11,8 +11,9 @@
 static const char usage[] =
     "Usage: mpirun -n N newcoll tune --output FILE [OPTION]...\n"
     "       newcoll tune [--launcher COMMAND] --output FILE [OPTION]...   (srun in Slurm)\n"
-    "Measure newcoll's algorithms on this allocation, and write a rule wherever one\n"
-    "clearly beats the default. Use the file with --mca coll_newcoll_rules_file FILE.\n"
+    "Measure newcoll's algorithms and stock Open MPI on this allocation, and write a rule\n"
+    "wherever one of them clearly beats the default. Use the file with\n"
+    "--mca coll_newcoll_rules_file FILE.\n"
     "\n"
     "  --output FILE      written by rank 0, and replaced only at the very end\n"
     "  --time SECONDS     for the whole run (default: 60)\n"
@@ -125,7 +126,7 @@ int command_tune(int argc, char **argv)
     if (job.rank == 0)
         progress_start();
     tune.search.job = &job;
-    findings.items = allocated(calloc((size_t)KIND_COUNT * MOST_SIZES, sizeof *findings.items));
+    findings.items = allocated(calloc((size_t)KIND_COUNT * MOST_FINDINGS, sizeof *findings.items));
     for (size_t i = 0; tunable_name(i); i++)
         if (is_chosen(tune.operations, i))
             tune_operation(&tune, i, &findings);

@@ -67,7 +67,7 @@ static int init_query(bool progress_threads, bool mpi_threads)
         newcoll_agree();
 
     /* Even with all operations served, coll/basic has slots to fill. */
-    bool alone = opened && newcoll_serves_all();
+    bool alone = opened && newcoll_serves_all() && !newcoll_names_stock();
     threads = (threads_t){progress_threads, mpi_threads};
     adopted_only_some =
         newcoll_adopt_stock(&ompi_coll_base_framework, "basic,libnbc",

@@ -14,6 +14,7 @@ static void construct(module_t *module)
     module->stock_tags = (stock_tags_t){0};
     atomic_init(&module->team, NULL);
     module->beneath = NULL;
+    module->taker = (taker_t){0};
     module->super.coll_module_enable = enable;
     module->super.coll_module_disable = SLOTS_NEED_RELEASE ? module_release_operations : NULL;
 }
@@ -22,6 +23,7 @@ static void destruct(module_t *module)
 {
     newcoll_team_free(module->owned);
     free(module->beneath);
+    taker_close(&module->taker);
 }
 
 static OBJ_CLASS_INSTANCE(module_t, mca_coll_base_module_t, construct, destruct);
@@ -56,6 +58,7 @@ newcoll_team_t *module_make_team(module_t *module, ompi_communicator_t *comm)
     OPAL_THREAD_LOCK(&lock);
     if (module->is_whole && !module->owned &&
         (module->owned = newcoll_team_of_communicator(comm, module->tags))) {
+        newcoll_team_set_taker(module->owned, taker_complete(&module->taker));
         subscriber = module;
         compat_follow_info(comm, "coll_newcoll_algorithm", "auto", on_info);
         subscriber = NULL;
@@ -77,6 +80,8 @@ static int enable(mca_coll_base_module_t *base, ompi_communicator_t *comm)
                     "program's; run with --mca coll ^newcoll");
         ompi_rte_abort(EXIT_FAILURE, NULL);
     }
+    if (module != &spare)
+        taker_open(&module->taker, comm);
     module_claim_operations(base, comm);
     if (module == &spare)
         return OMPI_SUCCESS;

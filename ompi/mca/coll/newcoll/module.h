@@ -4,8 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "ompi/mca/common/newcoll/newcoll.h"
-#include "ompi/mca/common/newcoll/openmpi/slots.h"
+#include "ompi/mca/coll/newcoll/taker.h"
 #include "ompi/mca/common/newcoll/openmpi/stock_tags.h"
 
 typedef struct {
@@ -16,6 +15,7 @@ typedef struct {
     mca_coll_base_comm_coll_t *beneath; /* the table before this module; NULL if it serves all */
     newcoll_team_t *owned;              /* from the first call on */
     newcoll_team_t *_Atomic team;       /* the same, or NULL if memory ran out: calls then fail */
+    taker_t taker;
 } module_t;
 
 /* Once, before the first module_create. */

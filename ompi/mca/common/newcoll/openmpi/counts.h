@@ -80,6 +80,11 @@ static inline const MPI_Aint *offsets_data(native_offsets_t offsets)
     return ompi_disp_array_ptr(offsets);
 }
 
+static inline native_offsets_t offsets_native(const MPI_Aint *data)
+{
+    return ompi_disp_array_create_c(data);
+}
+
 #else
 
 static inline const void *counts_data(counts_t counts)
@@ -127,6 +132,11 @@ static inline displacements_t displacements_like(displacements_t model, const vo
 static inline const MPI_Aint *offsets_data(native_offsets_t offsets)
 {
     return offsets;
+}
+
+static inline native_offsets_t offsets_native(const MPI_Aint *data)
+{
+    return data;
 }
 
 #endif

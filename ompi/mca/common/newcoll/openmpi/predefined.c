@@ -82,7 +82,7 @@ static const struct {
 };
 /* NOLINTEND(bugprone-branch-clone, misc-redundant-expression) */
 
-static const enum ompi_op_type operations[KERNEL_OPS] = {
+static const enum ompi_op_type op_types[KERNEL_OPS] = {
     [KERNEL_MAX] = OMPI_OP_MAX,       [KERNEL_MIN] = OMPI_OP_MIN,
     [KERNEL_SUM] = OMPI_OP_SUM,       [KERNEL_PROD] = OMPI_OP_PROD,
     [KERNEL_LAND] = OMPI_OP_LAND,     [KERNEL_LOR] = OMPI_OP_LOR,
@@ -92,14 +92,60 @@ static const enum ompi_op_type operations[KERNEL_OPS] = {
 };
 
 static kernel_t kernels[IDS][OMPI_OP_NUM_OF_TYPES];
+static uint8_t handovers[IDS][OMPI_OP_NUM_OF_TYPES];
+
+/* docs/differences.md lists where Open MPI's arithmetic is not newcoll's. */
+static handover_t compare_arithmetic(kernel_op_t op, element_kind_t kind, int id)
+{
+    bool compares = op == KERNEL_MAX || op == KERNEL_MIN;
+    bool is_misread = id == OMPI_DATATYPE_MPI_UNSIGNED_LONG || id == OMPI_DATATYPE_MPI_OFFSET;
+
+    switch (kind) {
+    case ELEMENT_INT8:
+    case ELEMENT_INT16:
+    case ELEMENT_UINT8:
+    case ELEMENT_UINT16:
+        return op == KERNEL_SUM ? HANDOVER_OTHER_ARITHMETIC : HANDOVER_EXACT;
+    case ELEMENT_INT32:
+    case ELEMENT_INT64:
+    case ELEMENT_UINT32:
+    case ELEMENT_UINT64:
+    case ELEMENT_SHORT_INT:
+    case ELEMENT_INT_INT:
+    case ELEMENT_LONG_INT:
+    case ELEMENT_INT64_INT64:
+        return compares && is_misread ? HANDOVER_OTHER_ARITHMETIC : HANDOVER_EXACT;
+    case ELEMENT_FLOAT:
+    case ELEMENT_DOUBLE:
+    case ELEMENT_LONG_DOUBLE:
+        return compares ? HANDOVER_OTHER_ARITHMETIC : HANDOVER_ROUNDED;
+    case ELEMENT_FLOAT_COMPLEX:
+    case ELEMENT_DOUBLE_COMPLEX:
+    case ELEMENT_LONG_DOUBLE_COMPLEX:
+        return op == KERNEL_SUM ? HANDOVER_ROUNDED : HANDOVER_OTHER_ARITHMETIC;
+    default:
+        return HANDOVER_OTHER_ARITHMETIC;
+    }
+}
 
 void predefined_prepare(void)
 {
     isa_t isa = kernels_best_isa();
 
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        for (kernel_op_t op = 0; op < KERNEL_OPS; op++)
-            kernels[types[i].id][operations[op]] = kernel_find(op, types[i].kind, isa);
+    /* The types that have no kernel are Open MPI's 16-bit reals. */
+    memset(handovers, HANDOVER_ROUNDED, sizeof handovers);
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        for (kernel_op_t op = 0; op < KERNEL_OPS; op++) {
+            kernels[types[i].id][op_types[op]] = kernel_find(op, types[i].kind, isa);
+            handovers[types[i].id][op_types[op]] =
+                (uint8_t)compare_arithmetic(op, types[i].kind, types[i].id);
+        }
+    }
+}
+
+static int id_of(const ompi_datatype_t *type)
+{
+    return type == &ompi_mpi_real16.dt ? ID_REAL16 : type->id;
 }
 
 /* The same test as the bindings make, unless mpi_param_check is off. */
@@ -127,6 +173,12 @@ int predefined_kernel(const ompi_op_t *op, ompi_datatype_t *type, kernel_t *kern
                                        : ompi_datatype_get_single_predefined_type_from_args(type);
     if (!basic || !is_defined(op, basic))
         return MPI_ERR_OP;
-    *kernel = kernels[basic == &ompi_mpi_real16.dt ? ID_REAL16 : basic->id][op->op_type];
+    *kernel = kernels[id_of(basic)][op->op_type];
     return *kernel || (basic == type && is_half_precision(type)) ? MPI_SUCCESS : MPI_ERR_OP;
+}
+
+handover_t predefined_handover(const ompi_op_t *op, const ompi_datatype_t *type)
+{
+    return ompi_datatype_is_predefined(type) ? (handover_t)handovers[id_of(type)][op->op_type]
+                                             : HANDOVER_OTHER_ARITHMETIC;
 }

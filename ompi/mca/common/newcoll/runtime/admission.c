@@ -52,6 +52,14 @@ bool newcoll_serves_all(void)
     return !memchr(settings.left_out, true, sizeof settings.left_out);
 }
 
+bool newcoll_names_stock(void)
+{
+    for (kind_t kind = 0; kind < KIND_COUNT; kind = kind_next(kind))
+        if (policy_names_stock(&settings.policy, kind))
+            return true;
+    return false;
+}
+
 static size_t ranks_of(ompi_communicator_t *comm)
 {
     return (size_t)ompi_comm_size(comm) + (size_t)ompi_comm_remote_size(comm);

@@ -11,6 +11,9 @@
 bool newcoll_serves(operation_t operation);
 bool newcoll_serves_all(void);
 
+/* Whether a parameter or the rules file hands some calls to stock. */
+bool newcoll_names_stock(void);
+
 /* Whether a rank of this job may use device memory, so that all calls are left to Open MPI. */
 bool newcoll_stands_aside(void);
 

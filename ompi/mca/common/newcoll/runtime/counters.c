@@ -6,7 +6,7 @@ static size_t algorithm_index(const served_t *served)
 {
     size_t index = served->algorithm ? 0 : NO_ALGORITHM;
 
-    while (index < NO_ALGORITHM && algorithm_for(served->kind, index) != served->algorithm)
+    while (index < NO_ALGORITHM && choosable_for(served->kind, index) != served->algorithm)
         index++;
     return index;
 }

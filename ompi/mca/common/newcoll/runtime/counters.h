@@ -6,8 +6,8 @@
 
 #include <stdatomic.h>
 
-#include "core/algorithms/algorithm.h"
 #include "core/base/clock.h"
+#include "core/rules/stock.h"
 
 typedef enum { FORM_BLOCKING, FORM_NONBLOCKING, FORM_PERSISTENT, FORM_SHMEM, FORM_COUNT } form_t;
 
@@ -39,7 +39,7 @@ typedef enum {
 /* A size class ends at 16 times the bytes of the one before. */
 enum { SIZE_CLASSES = 6, SMALLEST_CLASS_BYTES = 256, SIZE_CLASS_BITS = 4 };
 
-/* An operation's algorithms, and then a place for calls that moved nothing. */
+/* An operation's algorithms and stock, and then a place for calls that moved nothing. */
 enum { NO_ALGORITHM = 15 };
 
 typedef struct {

@@ -48,7 +48,7 @@ static name_list_t link_names(unsigned links)
 
 static void print_algorithm(FILE *out, kind_t kind, form_t form, size_t index)
 {
-    const algorithm_t *algorithm = algorithm_for(kind, index);
+    const algorithm_t *algorithm = choosable_for(kind, index);
 
     for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
         const tally_t *tally = &counters.calls[kind][form][index][size_class];
@@ -93,7 +93,8 @@ static void print_all(FILE *out)
                    "coll_newcoll_shm_limit was reached");
     print_fallback(out, COUNTER_FALLBACK_SINGLE_COPY, "the ring in place of single copy",
                    "the kernel refused process_vm_readv");
-    print_fallback(out, COUNTER_FALLBACK_ALGORITHM, "the rules in place of a forced algorithm",
+    print_fallback(out, COUNTER_FALLBACK_ALGORITHM,
+                   "the rules in place of a forced algorithm or of stock",
                    "it could not serve the call");
     print_fallback(out, COUNTER_FALLBACK_DEVICE,
                    "Open MPI in place of newcoll (coll_newcoll_device)", counters.device_reason);

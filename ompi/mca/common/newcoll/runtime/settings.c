@@ -147,7 +147,7 @@ static void add_parts(kind_t kind)
             continue;
         snprintf(help, sizeof help, "%s %s: auto%s%s", parts[part].help, kind_name(kind),
                  part == PART_ALGORITHM ? ", " : ", or a number",
-                 part == PART_ALGORITHM ? algorithm_names(kind).text : "");
+                 part == PART_ALGORITHM ? choosable_names(kind).text : "");
         add(part_name(kind, part).text, help, parts[part].level, &texts.parts[kind][part], "auto");
     }
 }
@@ -221,10 +221,10 @@ static method_t read_method(kind_t kind)
     method_t method = {0};
 
     if (is_forced(text[PART_ALGORITHM]) &&
-        !(method.algorithm = algorithm_find(kind, text[PART_ALGORITHM])))
+        !(method.algorithm = choosable_find(kind, text[PART_ALGORITHM])))
         complain("coll_newcoll_%s is \"%.100s\"; valid values are auto, %s",
                  part_name(kind, PART_ALGORITHM).text, text[PART_ALGORITHM],
-                 algorithm_names(kind).text);
+                 choosable_names(kind).text);
     if (is_forced(text[PART_SEGMENT]))
         method.segment =
             read_number(part_name(kind, PART_SEGMENT).text, text[PART_SEGMENT], 1, GIB);

@@ -34,8 +34,9 @@ static const label_t totals[COUNTER_COUNT] = {
     [COUNTER_FALLBACK_SHM_LIMIT] = {"fallback_shm_limit",
                                     "Times that coll_newcoll_shm_limit left no room for an arena"},
     [COUNTER_FALLBACK_SINGLE_COPY] = {"fallback_single_copy", "Times that single copy was refused"},
-    [COUNTER_FALLBACK_ALGORITHM] = {"fallback_algorithm",
-                                    "Times that a forced algorithm could not serve"},
+    [COUNTER_FALLBACK_ALGORITHM] =
+        {"fallback_algorithm",
+         "Times that a forced algorithm, or stock in a rule, could not serve"},
     [COUNTER_FALLBACK_DEVICE] = {"fallback_device",
                                  "Times that newcoll stood aside for device memory"},
     [COUNTER_UNKNOWN_PARAMETERS] =
@@ -124,10 +125,10 @@ static void add_kind(kind_t kind)
     for (field_t field = 0; field < FIELD_COUNT; field++)
         add_selection(&by_field[kind][field], kind_name(kind),
                       (selection_t){(int)kind, ANY, ANY, field});
-    for (size_t i = 0; i < NO_ALGORITHM && algorithm_for(kind, i); i++) {
+    for (size_t i = 0; i < NO_ALGORITHM && choosable_for(kind, i); i++) {
         char subject[64];
 
-        snprintf(subject, sizeof subject, "%s_%s", kind_name(kind), algorithm_for(kind, i)->name);
+        snprintf(subject, sizeof subject, "%s_%s", kind_name(kind), choosable_for(kind, i)->name);
         add_selection(&by_algorithm[kind][i], subject,
                       (selection_t){(int)kind, ANY, (int)i, FIELD_CALLS});
     }

@@ -1,17 +1,18 @@
 #include "ompi/mca/common/newcoll/task/choice.h"
 
 #include "ompi/mca/common/newcoll/runtime/say.h"
+#include "ompi/mca/common/newcoll/task/handover.h"
 
 static void note_refusal(const call_t *call, const choice_t *choice)
 {
     static _Atomic bool said[KIND_COUNT];
-    const policy_t *policy = (const policy_t *)call->tuning;
 
     count_fallback(COUNTER_FALLBACK_ALGORITHM);
-    if (call->rank == 0 && call->size > 1 && !atomic_exchange(&said[call_kind(call)], true))
+    if (call->rank == 0 && call->size + call->remote_size > 1 &&
+        !atomic_exchange(&said[call_kind(call)], true))
         newcoll_say(
             "the %s algorithm %s cannot serve a call on %d ranks, since %s; %s runs instead",
-            kind_name(call_kind(call)), policy->forced[call_kind(call)].algorithm->name, call->size,
+            kind_name(call_kind(call)), choice->refused->name, call->size + call->remote_size,
             choice->refusal, choice->method.algorithm->name);
 }
 
@@ -42,7 +43,9 @@ static bool build(execution_t *execution)
 bool choice_make(execution_t *execution)
 {
     call_t *call = &execution->call;
-    choice_t choice = policy_choose(call);
+    choice_t choice = policy_choose_or_hand_over(
+        call, handover_of(execution->team, execution->arguments, (const policy_t *)call->tuning,
+                          execution->executor.sending.form));
 
     if (choice.refusal)
         note_refusal(call, &choice);

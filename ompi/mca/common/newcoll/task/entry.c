@@ -54,7 +54,7 @@ static entry_t *with_moves(execution_t *execution, const cache_key_t *key, char 
     const link_facts_t links = link_facts(team);
     void *room;
 
-    if (link_speed_heeds(team, &execution->call) ||
+    if (execution->algorithm == &algorithm_stock || link_speed_heeds(team, &execution->call) ||
         single_copy_suits_length(sending, plan->longest_message))
         return NULL;
 

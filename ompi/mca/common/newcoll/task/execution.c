@@ -145,6 +145,10 @@ static void begin_data(execution_t *execution)
 
 static int begin_stage(execution_t *execution)
 {
+    newcoll_taker_t *taker = execution->team->taker;
+
+    if (execution->stage == STAGE_DATA && execution->algorithm == &algorithm_stock)
+        return taker->run(taker, execution->arguments->user);
     if (execution->stage == STAGE_DATA) {
         begin_data(execution);
         return MPI_SUCCESS;

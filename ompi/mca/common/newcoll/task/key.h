@@ -10,6 +10,7 @@
 #include "ompi/mca/common/newcoll/data/arguments.h"
 #include "ompi/mca/common/newcoll/data/view.h"
 #include "ompi/mca/common/newcoll/exec/single_copy.h"
+#include "ompi/mca/common/newcoll/task/handover.h"
 
 /* A signature's `rest` has these bits, then the operation, and the root in its upper half. */
 enum {
@@ -18,8 +19,11 @@ enum {
     KEY_LINK_IS_KNOWN = 4,
     KEY_NONBLOCKING = 8,
     KEY_BY_VIEWS = 16,
+    KEY_HANDOVER = 32, /* times a handover_t */
     KEY_FLAG_BITS = 8
 };
+
+_Static_assert(HANDOVER_KINDS *KEY_HANDOVER <= 1 << KEY_FLAG_BITS, "too few bits for the flags");
 
 static inline uint64_t key_mix(uint64_t hash, uint64_t value)
 {
@@ -28,11 +32,12 @@ static inline uint64_t key_mix(uint64_t hash, uint64_t value)
 }
 
 static inline void key_begin(cache_key_t *key, const team_t *team, const arguments_t *arguments,
-                             const policy_t *policy, unsigned flags)
+                             const policy_t *policy, form_t form, unsigned flags)
 {
     flags |= (arguments->in_place ? KEY_IN_PLACE : 0U) |
              (arguments->reducer.commutes ? KEY_COMMUTES : 0U) |
-             (team->link_is_known ? KEY_LINK_IS_KNOWN : 0U);
+             (team->link_is_known ? KEY_LINK_IS_KNOWN : 0U) |
+             KEY_HANDOVER * (unsigned)handover_of(team, arguments, policy, form);
     key->signature =
         (signature_t){.policy = policy,
                       .element = arguments->reducer.element,
@@ -107,9 +112,9 @@ static inline bool key_add_buffer(cache_key_t *key, const arguments_t *arguments
  * which is also so where no moves may run it. */
 static inline bool key_by_arguments(cache_key_t *key, const team_t *team,
                                     const arguments_t *arguments, const policy_t *policy,
-                                    bool nonblocking, char **origins)
+                                    form_t form, char **origins)
 {
-    key_begin(key, team, arguments, policy, nonblocking ? KEY_NONBLOCKING : 0U);
+    key_begin(key, team, arguments, policy, form, form_is_nonblocking(form) ? KEY_NONBLOCKING : 0U);
     if (settings.check || team_may_overtake(team) ||
         single_copy_suits_buffer(team, arguments->user) ||
         !key_add_buffer(key, arguments, SPACE_INPUT, &origins[SPACE_INPUT]) ||
@@ -127,9 +132,9 @@ static inline void key_add_view(cache_key_t *key, const view_t *view, space_t sp
 }
 
 static inline void key_by_views(cache_key_t *key, const team_t *team, const arguments_t *arguments,
-                                const policy_t *policy, const view_t *views)
+                                const policy_t *policy, form_t form, const view_t *views)
 {
-    key_begin(key, team, arguments, policy, KEY_BY_VIEWS);
+    key_begin(key, team, arguments, policy, form, KEY_BY_VIEWS);
     key_add_view(key, &views[SPACE_INPUT], SPACE_INPUT);
     key_add_view(key, &views[SPACE_OUTPUT], SPACE_OUTPUT);
     key_end(key);

@@ -57,7 +57,7 @@ static bool find_plan(task_t *task, cache_key_t *key, bool by_arguments)
     if (!by_arguments) {
         drop_entry(task);
         key_by_views(key, task->team, &task->arguments, (const policy_t *)execution->call.tuning,
-                     execution->views);
+                     task->form, execution->views);
         task->entry = cache_find(&task->team->cache, key);
     }
     if (!task->entry && !choice_make(execution))
@@ -94,6 +94,9 @@ static __attribute__((noinline)) int open_execution(task_t *task, cache_key_t *k
         return team_fall_out_of_step(team, MPI_ERR_NO_MEM);
     }
 
+    if (execution->algorithm == &algorithm_stock)
+        return MPI_SUCCESS;
+
     size_t bytes = view_bytes(&execution->views[space_read(task)]);
     if (endangered || (form_is_nonblocking(task->form) && bytes <= LONGEST_EARLY_INPUT))
         task->copied_bytes = bytes;
@@ -122,7 +125,7 @@ static __attribute__((noinline, flatten)) int open_by_key(task_t *task, const ne
         return error;
 
     bool by_arguments = key_by_arguments(&key, team, &task->arguments, team_policy(team, call),
-                                         form_is_nonblocking(task->form), task->origins);
+                                         task->form, task->origins);
     task->entry = by_arguments ? cache_find(&team->cache, &key) : NULL;
     if (!has_moves_to_run(task))
         return open_execution(task, &key, by_arguments);

@@ -2,6 +2,7 @@
 #ifndef NEWCOLL_ENGINE_TEAM_INTERFACE_H
 #define NEWCOLL_ENGINE_TEAM_INTERFACE_H
 
+#include "ompi/mca/common/newcoll/data/call.h"
 #include "ompi/mca/common/newcoll/team/set.h"
 
 #pragma GCC visibility push(default)
@@ -22,6 +23,15 @@ newcoll_tags_t newcoll_reserve_tags(ompi_communicator_t *comm);
 newcoll_team_t *newcoll_team_of_communicator(ompi_communicator_t *comm, newcoll_tags_t tags);
 newcoll_team_t *newcoll_team_of_set(const newcoll_set_t *set);
 void newcoll_team_free(newcoll_team_t *team);
+
+/* Who takes the blocking calls that the rules hand to stock. */
+typedef struct newcoll_taker {
+    int (*run)(struct newcoll_taker *taker, const newcoll_call_t *call);
+    bool takes[OP_COUNT]; /* the same on all ranks */
+} newcoll_taker_t;
+
+/* Before the team's first call. The taker must outlast the team. */
+void newcoll_team_set_taker(newcoll_team_t *team, newcoll_taker_t *taker);
 
 /* Forces algorithms for one team: `rules` is "auto", or rules without conditions, separated by
  * semicolons. Bad rules get a message and change nothing. Returns the rules now in force, or NULL

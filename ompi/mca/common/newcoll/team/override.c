@@ -89,6 +89,11 @@ const char *newcoll_team_override(team_t *team, const char *rules)
     return outcome == POLICY_NO_MEMORY ? NULL : team->override;
 }
 
+void newcoll_team_set_taker(team_t *team, newcoll_taker_t *taker)
+{
+    team->taker = taker;
+}
+
 bool team_set_latency(team_t *team, size_t nanoseconds)
 {
     rules_error_t error;

@@ -39,9 +39,10 @@ typedef struct team {
     number_pool_t numbers; /* of a communicator; those below them go by a request's count */
     newcoll_set_t set;     /* for a communicator: all its ranks, and no heap */
     const char *override;
-    layout_t layout;       /* of the own group */
-    int *members;          /* of the channel, for each peer */
-    atomic_uchar *unheard; /* for each peer: see flow.h */
+    newcoll_taker_t *taker; /* NULL for a set */
+    layout_t layout;        /* of the own group */
+    int *members;           /* of the channel, for each peer */
+    atomic_uchar *unheard;  /* for each peer: see flow.h */
 
     unsigned unsized_calls;
     uint64_t turns;       /* nonblocking calls so far */
