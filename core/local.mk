@@ -52,6 +52,7 @@ core_libcore_la_SOURCES = \
     core/plan/copy.c \
     core/plan/part.c \
     core/plan/plan.c \
+    core/record/call_name.c \
     core/reduce/kernels.c \
     core/reduce/scalar.c \
     core/rules/builtin.c \

@@ -36,6 +36,11 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/openmpi/threads.c \
 	ompi/mca/common/newcoll/openmpi/typemap.c \
 	ompi/mca/common/newcoll/openmpi/waits.c \
+	ompi/mca/common/newcoll/record/block_size.c \
+	ompi/mca/common/newcoll/record/callers.c \
+	ompi/mca/common/newcoll/record/meter.c \
+	ompi/mca/common/newcoll/record/sites.c \
+	ompi/mca/common/newcoll/record/writer.c \
 	ompi/mca/common/newcoll/runtime/admission.c \
 	ompi/mca/common/newcoll/runtime/agreement.c \
 	ompi/mca/common/newcoll/runtime/binding.c \
@@ -56,6 +61,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/task/link_speed.c \
 	ompi/mca/common/newcoll/task/progress.c \
 	ompi/mca/common/newcoll/task/progress_thread.c \
+	ompi/mca/common/newcoll/task/recorded.c \
 	ompi/mca/common/newcoll/task/request.c \
 	ompi/mca/common/newcoll/task/stall.c \
 	ompi/mca/common/newcoll/task/task.c \
@@ -63,6 +69,7 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/team/cache.c \
 	ompi/mca/common/newcoll/team/detached.c \
 	ompi/mca/common/newcoll/team/lanes.c \
+	ompi/mca/common/newcoll/team/metering.c \
 	ompi/mca/common/newcoll/team/neighbours.c \
 	ompi/mca/common/newcoll/team/override.c \
 	ompi/mca/common/newcoll/team/tags.c \

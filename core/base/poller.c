@@ -1,10 +1,11 @@
 #include "core/base/poller.h"
 
-#include <signal.h>
 #include <stdint.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "core/base/thread.h"
 
 /* The kernel adds the thread's timer slack to each rest, 50 microseconds by default. */
 enum { SHORTEST_REST_NS = 50000, MOST_DOUBLINGS = 4 };
@@ -65,20 +66,10 @@ static void *run(void *argument)
     return NULL;
 }
 
-/* A new thread has its creator's mask of signals. */
 int poller_start(poller_t *poller)
 {
-    sigset_t all, usual;
-
     sem_init(&poller->alarm, 0, 0);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
-
-    int error = pthread_create(&poller->thread, NULL, run, poller);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    if (!error)
-        pthread_setname_np(poller->thread, "newcoll");
-    return error;
+    return thread_start(&poller->thread, "newcoll", run, poller);
 }
 
 void poller_stop(poller_t *poller)

@@ -84,6 +84,8 @@ static mca_coll_base_module_t *comm_query(ompi_communicator_t *comm, int *offere
     newcoll_stop_unless_agreed();
     if (opened && comm == MPI_COMM_WORLD)
         newcoll_introduce(comm);
+    if (opened)
+        newcoll_begin_record();
     if (adopted_only_some && newcoll_stands_aside()) {
         adopted_only_some = false;
         newcoll_adopt_the_rest(&ompi_coll_base_framework, is_usable, &threads);

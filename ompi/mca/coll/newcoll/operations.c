@@ -5,6 +5,9 @@
 
 typedef ompi_datatype_t type_t;
 
+static newcoll_run_t *run;
+static newcoll_start_t *start;
+
 static newcoll_buffer_t equal_blocks(const void *base, size_t count, type_t *type)
 {
     return (newcoll_buffer_t){.base = base, .count = count, .type = type};
@@ -58,7 +61,7 @@ static inline bool is_unordered(const newcoll_call_t *call)
     {                                                                                              \
         if (is_undefined(operation, comm))                                                         \
             return MPI_ERR_COMM;                                                                   \
-        return newcoll_run(team_of(module, comm), &(newcoll_call_t){operation, __VA_ARGS__});      \
+        return run(team_of(module, comm), &(newcoll_call_t){operation, __VA_ARGS__});              \
     }                                                                                              \
     static int i##name(SIGNATURE_##name(DECLARED), ompi_request_t **request,                       \
                        mca_coll_base_module_t *module)                                             \
@@ -68,7 +71,7 @@ static inline bool is_unordered(const newcoll_call_t *call)
         if (is_undefined(operation, comm))                                                         \
             return MPI_ERR_COMM;                                                                   \
         made.unordered = is_unordered(&made);                                                      \
-        return newcoll_start(team_of(module, comm), &made, request);                               \
+        return start(team_of(module, comm), &made, request);                                       \
     }                                                                                              \
     static int name##_init(SIGNATURE_##name(DECLARED), struct ompi_info_t *info,                   \
                            ompi_request_t **request, mca_coll_base_module_t *module)               \
@@ -136,6 +139,11 @@ static int reduce_local(const void *in, void *inout, native_count_t count, type_
 /* A row without its entry points does not compile. */
 void module_claim_operations(mca_coll_base_module_t *module, ompi_communicator_t *comm)
 {
+    /* Other threads may be calling through these by the time that a later communicator is made. */
+    if (run != newcoll_choose_run()) {
+        run = newcoll_choose_run();
+        start = newcoll_choose_start();
+    }
 #define OPERATION(symbol, name, ...)                                                               \
     if (newcoll_serves(OP_##symbol)) {                                                             \
         SLOT_CLAIM(comm, module, name, name);                                                      \

@@ -49,6 +49,7 @@ void newcoll_open(void)
     verbose_open((int)settings.verbose);
     progress_thread_prepare();
     predefined_prepare();
+    writer_prepare();
     counters.watchers += settings.report != REPORT_NONE;
 }
 
@@ -60,6 +61,7 @@ void newcoll_close(void)
         (settings.report == REPORT_FIRST_RANK && OMPI_PROC_MY_NAME->vpid == 0))
         report_print();
     counters.watchers -= settings.report != REPORT_NONE;
+    writer_end();
     progress_stop();
     requests_free();
     executions_free();

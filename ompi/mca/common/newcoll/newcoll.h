@@ -9,6 +9,7 @@
 
 #include "ompi/mca/common/newcoll/data/local_reduction.h"
 #include "ompi/mca/common/newcoll/openmpi/stock.h"
+#include "ompi/mca/common/newcoll/record/writer.h"
 #include "ompi/mca/common/newcoll/runtime/admission.h"
 #include "ompi/mca/common/newcoll/runtime/agreement.h"
 #include "ompi/mca/common/newcoll/runtime/say.h"

@@ -122,6 +122,7 @@ static int initialize(bool progress_threads, bool threads)
     await_all_pes();
     agree_on_priority();
     newcoll_agree_over(oshmem_comm_world);
+    newcoll_begin_record();
     all_pes = group_reserve_set(oshmem_comm_world, group_map_heap);
     if (priority >= 0 && newscoll_serves_all()) {
         disable_outranked_mpi();

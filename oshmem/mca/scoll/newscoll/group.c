@@ -40,6 +40,7 @@ char *group_map_heap(int pe)
 bool group_open(group_t *group)
 {
     group->set.heap = own_heap();
+    group->run = newcoll_choose_run();
     group->engine = newcoll_team_of_set(&group->set);
     return group->engine != NULL;
 }
@@ -78,7 +79,7 @@ static _Noreturn void fail(const group_t *group, const char *routine, int status
 
 void group_run(const group_t *group, const newcoll_call_t *call, const char *routine)
 {
-    int status = newcoll_run(group->engine, call);
+    int status = group->run(group->engine, call);
 
     if (status != MPI_SUCCESS)
         fail(group, routine, status);

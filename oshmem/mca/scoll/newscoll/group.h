@@ -14,6 +14,7 @@ typedef struct {
     newcoll_set_t set; /* its heap is filled in when the group is opened */
     int index;         /* of this PE */
     newcoll_team_t *engine;
+    newcoll_run_t *run;
     size_t *starts; /* of a collect's blocks in the target, then their total */
     ompi_datatype_t *source_type, *target_type; /* of the last alltoall with strides */
 } group_t;

@@ -29,6 +29,12 @@ static inline const char *comm_name(const ompi_communicator_t *comm)
     return name && *name ? name : "a communicator without a name";
 }
 
+/* Empty unless the program or the standard has named it. */
+static inline const char *comm_chosen_name(const ompi_communicator_t *comm)
+{
+    return comm->c_flags & OMPI_COMM_NAMEISSET ? comm->c_name : "";
+}
+
 /* Its blocking allgather of so many bytes a rank, whichever component serves that. */
 static inline int comm_allgather(const void *own, void *all, native_count_t bytes,
                                  ompi_communicator_t *comm)

@@ -7,6 +7,22 @@
 
 static atomic_int own_references;
 
+/* MPI_Init looks for its parent by this variable too, but later. */
+bool process_was_spawned(void)
+{
+    return getenv("OMPI_PARENT_PORT") != NULL;
+}
+
+unsigned process_first_of_node(void)
+{
+    opal_process_name_t job = {OMPI_PROC_MY_NAME->jobid, OPAL_VPID_WILDCARD};
+    char *list = compat_launcher_text(&job, COMPAT_LOCAL_PEERS);
+    unsigned first = list ? (unsigned)strtoul(list, NULL, 10) : OMPI_PROC_MY_NAME->vpid;
+
+    free(list);
+    return first;
+}
+
 /* The table's first entry is MPI_WIN_NULL. */
 bool process_has_windows(void)
 {

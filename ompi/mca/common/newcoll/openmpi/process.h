@@ -11,6 +11,12 @@ static inline bool cores_are_shared(void)
     return opal_progress_yield_when_idle;
 }
 
+/* Whether MPI_Comm_spawn has started this job. */
+bool process_was_spawned(void);
+
+/* The rank that the launcher lists first for this node. */
+unsigned process_first_of_node(void);
+
 /* Whether other ranks' one-sided calls may be waiting for this one's progress. */
 bool process_has_windows(void);
 

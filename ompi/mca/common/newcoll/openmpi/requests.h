@@ -38,6 +38,11 @@ static inline void head_open(request_head_t *head, ompi_communicator_t *comm, bo
     memset(&head->data, 0, sizeof head->data);
 }
 
+static inline void head_set_start(request_head_t *head, ompi_request_start_fn_t start)
+{
+    head->super.req_start = start;
+}
+
 static inline void head_close(request_head_t *head)
 {
     OMPI_REQUEST_FINI(&head->super);

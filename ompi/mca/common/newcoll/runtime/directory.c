@@ -17,6 +17,7 @@ enum { SPEAKER_WAIT_SECONDS = 10 };
 static struct {
     opal_mutex_t lock;
     record_t own;
+    uint64_t job_number;
     record_t *gathered;         /* of the whole job, unless they are with PMIx */
     summary_t *summaries;       /* of this job */
     opal_hash_table_t *foreign; /* from the name of a rank in another job to its summary */
@@ -31,6 +32,7 @@ static void describe_self(ticket_t ticket)
     own->location = binding_find();
     own->location.node = hash_bytes(HASH_SEED, host, strlen(host)) | 1;
     own->ticket = ticket;
+    own->job_number = directory.job_number;
     own->device = settings.stages_device_memory ? 0 : device_find_sign();
 }
 
@@ -184,6 +186,20 @@ bool directory_summary(opal_process_name_t name, summary_t *summary)
 bool directory_glance(opal_process_name_t name, record_t *record)
 {
     return fetch(name, record, false);
+}
+
+void directory_number_job(uint64_t number)
+{
+    directory.job_number = number;
+}
+
+uint64_t directory_job_number(void)
+{
+    record_t first;
+
+    return fetch((opal_process_name_t){OMPI_PROC_MY_NAME->jobid, 0}, &first, true)
+               ? first.job_number
+               : 0;
 }
 
 void directory_let_another_speak(void)

@@ -23,6 +23,7 @@ typedef struct {
     location_t location;
     ticket_t ticket;
     device_sign_t device;
+    uint64_t job_number; /* only rank 0 has one */
 } record_t;
 
 typedef struct {
@@ -30,6 +31,11 @@ typedef struct {
     location_t location;
     device_sign_t device;
 } summary_t;
+
+/* For coll_newcoll_record. Rank 0 gives the number before it publishes, and any rank may read it.
+ */
+void directory_number_job(uint64_t number);
+uint64_t directory_job_number(void);
 
 /* Before the PMIx fence. */
 void directory_publish(ticket_t ticket);

@@ -2,27 +2,13 @@
 #include <inttypes.h>
 
 #include "core/base/quantity.h"
+#include "core/record/call_name.h"
 #include "ompi/mca/common/newcoll/openmpi/compat.h"
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 
-typedef struct {
-    char text[56];
-} word_t;
-
-static word_t call_name(kind_t kind, form_t form)
-{
-    static const char *const shmem[] = {
-        [OP_BCAST] = "shmem_broadcast",    [OP_ALLGATHER] = "shmem_fcollect",
-        [OP_ALLGATHERV] = "shmem_collect", [OP_BARRIER] = "shmem_barrier",
-        [OP_ALLREDUCE] = "shmem_reduce",   [OP_ALLTOALL] = "shmem_alltoall"};
-    const char *inter = kind_is_inter(kind) ? "inter_" : "";
-    word_t name;
-
-    snprintf(name.text, sizeof name.text, "%s%s%s%s", inter, form == FORM_NONBLOCKING ? "i" : "",
-             form == FORM_SHMEM ? shmem[kind] : kind_name(kind) + strlen(inter),
-             form == FORM_PERSISTENT ? "_init" : "");
-    return name;
-}
+_Static_assert((int)FORM_NONBLOCKING == RECORDED_NONBLOCKING &&
+                   (int)FORM_PERSISTENT == RECORDED_PERSISTENT && (int)FORM_SHMEM == RECORDED_SHMEM,
+               "the forms have the numbers that a record gives them");
 
 static quantity_text_t class_end(int size_class)
 {
@@ -52,15 +38,15 @@ static void print_algorithm(FILE *out, kind_t kind, form_t form, size_t index)
 
     for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
         const tally_t *tally = &counters.calls[kind][form][index][size_class];
-        word_t sizes;
+        char sizes[2 * sizeof(quantity_text_t) + 1];
 
         if (tally->calls == 0)
             continue;
-        snprintf(sizes.text, sizeof sizes.text, "%s..%s", class_end(size_class - 1).text,
+        snprintf(sizes, sizeof sizes, "%s..%s", class_end(size_class - 1).text,
                  class_end(size_class).text);
         fprintf(out, "newcoll: %-26s %-18s %-9s %9" PRIu64 " %13" PRIu64 " %10.6f  %s\n",
-                call_name(kind, form).text, algorithm ? algorithm->name : "-", sizes.text,
-                tally->calls, tally->bytes, (double)tally->nanoseconds / 1e9,
+                call_name(kind, (recorded_form_t)form).text, algorithm ? algorithm->name : "-",
+                sizes, tally->calls, tally->bytes, (double)tally->nanoseconds / 1e9,
                 link_names(tally->links).text);
     }
 }

@@ -2,6 +2,8 @@
 #include "ompi/mca/common/newcoll/runtime/settings.h"
 
 #include <ctype.h>
+#include <locale.h>
+#include <math.h>
 #include <stdarg.h>
 #include <strings.h>
 
@@ -13,7 +15,7 @@
 settings_t settings;
 
 /* What the ranks of a job must have alike, since they would otherwise choose differently. */
-typedef enum { MAY_DIFFER, SAME_VALUE, SAME_ON_OR_OFF } sameness_t;
+typedef enum { MAY_DIFFER, SAME_VALUE } sameness_t;
 
 typedef struct {
     const char *name;
@@ -42,8 +44,6 @@ static const number_t numbers[] = {
      "From 10: say what start-up decided; from 50: each new choice of algorithm too"},
     {"check", OPAL_INFO_LVL_2, SAME_VALUE, &settings.check, 0, 1, 0,
      "1: before each call, compare its operation, root and sizes across the ranks"},
-    {"stall_seconds", OPAL_INFO_LVL_2, SAME_ON_OR_OFF, &settings.stall_seconds, 0, 1000000, 0,
-     "A call that has stood still for so long says once whom it waits for; 0: never"},
     {"latency", OPAL_INFO_LVL_5, SAME_VALUE, &settings.policy.tuning.latency_ns, 1, 1000000000,
      DEFAULT_LATENCY_NS,
      "What one more message between nodes costs, in nanoseconds; sets segment sizes. Measured "
@@ -84,7 +84,7 @@ static const struct {
 static struct {
     char *numbers[COUNT_OF(numbers)];
     char *parts[KIND_COUNT][PART_COUNT];
-    char *rules_file, *operations, *device, *progress_thread;
+    char *rules_file, *operations, *device, *progress_thread, *stall_seconds, *record;
 } texts;
 
 static name_t part_name(kind_t kind, part_t part)
@@ -166,6 +166,12 @@ void settings_register(void)
         "1: nonblocking calls advance outside MPI; 0: never; auto: where the program has "
         "MPI_THREAD_MULTIPLE",
         OPAL_INFO_LVL_3, &texts.progress_thread, "auto");
+    add("stall_seconds",
+        "A call that has stood still for so long says once whom it waits for; takes fractions; 0: "
+        "never",
+        OPAL_INFO_LVL_2, &texts.stall_seconds, "0");
+    add("record", "A directory in which the job keeps its record, for `newcoll report`",
+        OPAL_INFO_LVL_2, &texts.record, NULL);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         add(numbers[i].name, numbers[i].help, numbers[i].level, &texts.numbers[i],
             quantity_format(numbers[i].initial).text);
@@ -307,6 +313,32 @@ static void read_progress_thread(void)
                  texts.progress_thread);
 }
 
+/* The program may have set a locale with a decimal comma. */
+static double read_decimal(const char *text)
+{
+    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
+    char *end = NULL;
+    double value = plain ? strtod_l(text, &end, plain) : 0;
+
+    if (plain)
+        freelocale(plain);
+    return end && end != text && !*end ? value : NAN;
+}
+
+static void read_stall_seconds(void)
+{
+    enum { MOST_SECONDS = 1000000 };
+    const char *text = texts.stall_seconds ? texts.stall_seconds : "";
+    size_t whole;
+    double seconds = quantity_parse(text, &whole) ? (double)whole : read_decimal(text);
+
+    if (seconds >= 0 && seconds <= MOST_SECONDS)
+        settings.stall_nanoseconds = (uint64_t)ceil(seconds * 1e9);
+    else
+        complain("coll_newcoll_stall_seconds is \"%.100s\"; valid values are 0 to %d, such as 0.5",
+                 text, MOST_SECONDS);
+}
+
 static bool is_given(const char *name)
 {
     mca_base_var_source_t source = MCA_BASE_VAR_SOURCE_DEFAULT;
@@ -328,6 +360,8 @@ void settings_read(void)
     read_operations();
     read_device();
     read_progress_thread();
+    read_stall_seconds();
+    settings.record = texts.record ? strdup(texts.record) : NULL;
     settings.link_is_given = is_given("latency") || is_given("bandwidth");
     if (compat_single_copy_is_off())
         settings.single_copy = 0;
@@ -340,6 +374,8 @@ void settings_free(void)
 {
     rules_free(&settings.user_rules);
     rules_free(&settings.builtin_rules);
+    free(settings.record);
+    settings.record = NULL;
 }
 
 /* The parameter belongs to coll/newcoll, which a job of OpenSHMEM may do without. */
@@ -356,15 +392,12 @@ static int coll_priority(void)
 uint64_t settings_digest(void)
 {
     const size_t meanings[] = {(size_t)coll_priority(), settings.stages_device_memory,
-                               settings.link_is_given};
+                               settings.link_is_given, settings.stall_nanoseconds > 0};
     uint64_t digest = hash_bytes(policy_digest(&settings.policy), meanings, sizeof meanings);
 
-    for (const number_t *number = numbers; number < numbers + COUNT_OF(numbers); number++) {
-        size_t value = number->sameness == SAME_ON_OR_OFF ? *number->value > 0 : *number->value;
-
-        if (number->sameness != MAY_DIFFER)
-            digest = hash_bytes(digest, &value, sizeof value);
-    }
+    for (const number_t *number = numbers; number < numbers + COUNT_OF(numbers); number++)
+        if (number->sameness == SAME_VALUE)
+            digest = hash_bytes(digest, number->value, sizeof *number->value);
     digest = hash_bytes(digest, settings.left_out, sizeof settings.left_out);
     return hash_bytes(digest, NEWCOLL_VERSION, sizeof NEWCOLL_VERSION);
 }
@@ -379,6 +412,11 @@ void settings_tell(void)
     for (operation_t operation = 0; operation < OP_COUNT; operation++)
         if (settings.left_out[operation])
             newcoll_verbose(VERBOSE_START_UP, "%s is left to Open MPI", operation_name(operation));
+    if (settings.stall_nanoseconds)
+        newcoll_verbose(VERBOSE_START_UP, "coll_newcoll_stall_seconds comes to %s",
+                        texts.stall_seconds);
+    if (settings.record)
+        newcoll_verbose(VERBOSE_START_UP, "the record goes to %s", settings.record);
     if (texts.rules_file)
         newcoll_verbose(VERBOSE_START_UP, "%zu rules come from %s", settings.user_rules.count,
                         texts.rules_file);

@@ -20,7 +20,8 @@ typedef struct {
     size_t shm, single_copy, report, verbose, check;
     size_t shm_limit, shm_ring_size, shm_chunk_size;
     size_t single_copy_min, streaming_min;
-    size_t stall_seconds;
+    uint64_t stall_nanoseconds;
+    char *record; /* a directory, or NULL */
     progress_thread_t progress_thread;
     bool left_out[OP_COUNT], stages_device_memory;
     bool link_is_given; /* the user has set its latency or bandwidth */

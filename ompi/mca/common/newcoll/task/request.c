@@ -16,7 +16,8 @@ typedef struct request {
     lane_t lane;
     references_t references;
     kept_t kept;
-    uint64_t digest; /* of the input at the last start, for coll_newcoll_check */
+    uint64_t digest;   /* of the input at the last start, for coll_newcoll_check */
+    size_t block_size; /* for the record */
     struct request *next_idle;
     task_t task;
 } request_t;
@@ -52,6 +53,30 @@ static void await(ompi_request_t *request)
     }
 }
 
+static inline __attribute__((always_inline)) visit_t **
+begin_visit(visit_t *visit, visit_kind_t kind, const request_t *request)
+{
+    const task_t *task = &request->task;
+
+    visit->meter = task->team->meter;
+    visit->call = NULL;
+    visit->bytes = request->block_size;
+    return visit_begin(visit, kind, task->arguments.operation,
+                       task->form == FORM_PERSISTENT ? RECORDED_PERSISTENT : RECORDED_NONBLOCKING);
+}
+
+static void await_recorded(ompi_request_t *request)
+{
+    visit_t visit;
+
+    if (((opal_object_t *)request)->obj_class != OBJ_CLASS(request_t))
+        return;
+
+    visit_t **present = begin_visit(&visit, VISIT_WAIT, (const request_t *)request);
+    await(request);
+    visit_end(&visit, VISIT_WAIT, present);
+}
+
 static request_t *take_request(void)
 {
     OPAL_THREAD_LOCK(&idle.lock);
@@ -63,7 +88,7 @@ static request_t *take_request(void)
         return request;
     OBJ_CONSTRUCT(request, request_t);
     if (!atomic_exchange(&has_taken_over_waits, true))
-        waits_take_over(await);
+        waits_take_over(metering.is_on ? await_recorded : await);
     return request;
 }
 
@@ -164,6 +189,19 @@ static __attribute__((flatten)) int start_requests(size_t count, ompi_request_t 
     return MPI_SUCCESS;
 }
 
+static int start_requests_recorded(size_t count, ompi_request_t **handles)
+{
+    int error = MPI_SUCCESS;
+
+    for (size_t i = 0; i < count && !error; i++) {
+        visit_t visit, **present = begin_visit(&visit, VISIT_START, (const request_t *)handles[i]);
+
+        error = start_requests(1, &handles[i]);
+        visit_end(&visit, VISIT_START, present);
+    }
+    return error;
+}
+
 /* Returns an error class. The request has no lane yet, and a void call never takes one. */
 static int new_request(team_t *team, const newcoll_call_t *call, form_t form, request_t **made)
 {
@@ -202,6 +240,29 @@ __attribute__((flatten)) int newcoll_start(team_t *team, const newcoll_call_t *c
     return MPI_SUCCESS;
 }
 
+static int start_recorded(team_t *team, const newcoll_call_t *call, ompi_request_t **handle)
+{
+    visit_t visit;
+
+    if (!team || !team->meter)
+        return newcoll_start(team, call, handle);
+    visit.meter = team->meter;
+    visit.call = call;
+
+    visit_t **present = visit_begin(&visit, VISIT_START, call->operation, RECORDED_NONBLOCKING);
+    int error = newcoll_start(team, call, handle);
+
+    if (!error && !head_is_complete((request_head_t *)*handle))
+        ((request_t *)*handle)->block_size = block_size(call, &team->meter->ranks);
+    visit_end(&visit, VISIT_START, present);
+    return error;
+}
+
+newcoll_start_t *newcoll_choose_start(void)
+{
+    return metering.is_on ? start_recorded : newcoll_start;
+}
+
 /* Only the check waits for other ranks. */
 static int prepare(request_t *request, team_t *team, const newcoll_call_t *call)
 {
@@ -222,6 +283,10 @@ int newcoll_prepare(team_t *team, const newcoll_call_t *call, ompi_request_t **h
 
     if (error)
         return error;
+    if (team->meter) {
+        request->block_size = block_size(call, &team->meter->ranks);
+        head_set_start(&request->head, start_requests_recorded);
+    }
     if (!task_is_void(&request->task) && (error = prepare(request, team, call)))
         discard(request);
     else

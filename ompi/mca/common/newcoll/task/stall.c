@@ -104,10 +104,11 @@ static void speak(const lane_t *lane, const run_t *run, const executor_t *execut
     if (sentence.count > MOST_NAMED)
         fprintf(sentence.out, ", and %d more", sentence.count - MOST_NAMED);
     if (fclose(sentence.out) == 0)
-        newcoll_say("%s on %s has stood still for %zu s: rank %d waits for %s",
+        newcoll_say("%s on %s has stood still for %.7g s: rank %d waits for %s",
                     kind_name(kind_of(lane->watch.operation, team->remote_size > 0)),
                     team->blocking_form == FORM_SHMEM ? "an active set" : team_comm_name(team),
-                    settings.stall_seconds, team_comm_rank(team, team->rank), peers);
+                    (double)settings.stall_nanoseconds / 1e9, team_comm_rank(team, team->rank),
+                    peers);
     free(peers);
 }
 
@@ -119,7 +120,7 @@ __attribute__((noinline)) void stall_watch(lane_t *lane, progress_t progress, co
 
     if (!now || !watch->since) {
         watch->since = now;
-    } else if ((now - watch->since) / 1000000000 >= settings.stall_seconds) {
+    } else if (now - watch->since >= settings.stall_nanoseconds) {
         watch->said = true;
         speak(lane, run, executor);
     }

@@ -12,7 +12,7 @@
 
 static inline bool stalls_are_watched(void)
 {
-    return __builtin_expect(settings.stall_seconds != 0, 0);
+    return __builtin_expect(settings.stall_nanoseconds != 0, 0);
 }
 
 /* The rest is only for when they are. */

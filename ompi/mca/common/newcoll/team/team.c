@@ -94,6 +94,7 @@ static team_t *new_team(const newcoll_set_t *set, route_t remote, message_key_t 
         return NULL;
     }
     cache_open(&team->cache);
+    team_start_metering(team);
     return team;
 }
 
@@ -173,8 +174,10 @@ void newcoll_team_free(team_t *team)
 {
     if (!team)
         return;
-    if (node.channel && settings.stall_seconds)
+    if (node.channel && settings.stall_nanoseconds)
         clear_board(team);
+    if (team->meter)
+        meter_free(team->meter);
     cache_close(&team->cache);
     lane_free(&team->blocking);
     layout_free(&team->layout);

@@ -7,6 +7,7 @@
 
 #include "core/rules/policy.h"
 #include "ompi/mca/common/newcoll/openmpi/communicators.h"
+#include "ompi/mca/common/newcoll/record/meter.h"
 #include "ompi/mca/common/newcoll/runtime/counters.h"
 #include "ompi/mca/common/newcoll/runtime/node.h"
 #include "ompi/mca/common/newcoll/runtime/settings.h"
@@ -30,6 +31,7 @@ typedef struct team {
     bool link_is_known; /* see link_speed.h */
     form_t blocking_form;
     const policy_t *policy;
+    meter_t *meter; /* NULL unless the job keeps a record */
     cache_t cache;
     lane_t blocking;
     neighbours_t neighbours; /* from team_find_neighbours on */
@@ -106,6 +108,9 @@ static inline int team_fall_out_of_step(team_t *team, int error)
     team->out_of_step = true;
     return error;
 }
+
+/* Gives the team its meter, if the job keeps a record. */
+void team_start_metering(team_t *team);
 
 /* Reads the communicator's topology. False when memory is exhausted. */
 bool team_find_neighbours(team_t *team);
