@@ -79,4 +79,5 @@ distclean-local:
 ## For scripts/lint.
 .PHONY: lint-flags
 lint-flags: $(BUILT_SOURCES)
-	@echo -std=c11 $(AM_CPPFLAGS) $(OMPI_CPPFLAGS) $(CMOCKA_CFLAGS) $(SIMGRID_CFLAGS) $(CPPFLAGS)
+	@echo -std=c11 $(AM_CPPFLAGS) $(OMPI_CPPFLAGS) $(CMOCKA_CFLAGS) $(SIMGRID_CFLAGS) \
+	    $(JANSSON_CFLAGS) $(LIBDW_CFLAGS) $(CPPFLAGS)

@@ -28,6 +28,12 @@ NEWCOLL_COMPILER_OPTIONS
 AM_PROG_AR
 LT_INIT([disable-static])
 
+# Only the newcoll command needs these. Nothing that is loaded into a user's program does.
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.10], [],
+    [AC_MSG_ERROR([Jansson 2.10 or later is missing: install it (on Debian: libjansson-dev)])])
+PKG_CHECK_MODULES([LIBDW], [libdw], [],
+    [AC_MSG_ERROR([libdw of elfutils is missing: install it (on Debian: libdw-dev)])])
+
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 

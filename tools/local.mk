@@ -14,6 +14,12 @@ tools_newcoll_SOURCES = \
 	tools/commands/explain/question.c \
 	tools/commands/explain/table.c \
 	tools/commands/list.c \
+	tools/commands/report/json.c \
+	tools/commands/report/plot.c \
+	tools/commands/report/report.c \
+	tools/commands/report/screen.c \
+	tools/commands/report/summary.c \
+	tools/commands/report/symbols.c \
 	tools/commands/soak.c \
 	tools/commands/tune/eligibility.c \
 	tools/commands/tune/finding.c \
@@ -23,10 +29,11 @@ tools_newcoll_SOURCES = \
 	tools/record/record.c \
 	tools/record/table.c \
 	tools/record/waiting.c \
+	tools/util/json.c \
 	tools/util/launcher.c \
 	tools/util/text.c
-tools_newcoll_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
-tools_newcoll_LDADD = tools/liboracle.la $(bench_libraries)
+tools_newcoll_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS) $(JANSSON_CFLAGS) $(LIBDW_CFLAGS)
+tools_newcoll_LDADD = tools/liboracle.la $(bench_libraries) $(JANSSON_LIBS) $(LIBDW_LIBS) -ldl
 $(tools_newcoll_OBJECTS): newcoll_paths.h
 
 ## Random calls with their own oracle, which `newcoll soak` shares with the MPI tests.
@@ -68,6 +75,7 @@ tools_libbench_la_SOURCES = \
 	tools/measure/workload.c \
 	tools/util/counters.c \
 	tools/util/errors.c \
+	tools/util/gnuplot.c \
 	tools/util/invoke.c \
 	tools/util/options.c \
 	tools/util/safe_file.c

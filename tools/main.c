@@ -23,6 +23,7 @@ static const command_t commands[] = {
     {"env", command_env, false, "print the settings that make Open MPI find newcoll"},
     {"doctor", command_doctor, false, "check that jobs really use newcoll"},
     {"compare", command_compare, false, "time your own job with and without newcoll"},
+    {"report", command_report, false, "say what a job spent in collectives, and who was late"},
     {"bench", command_bench, true, "time newcoll beside Open MPI's own collectives"},
     {"tune", command_tune, true, "measure the algorithms here, and write rules"},
     {"soak", command_soak, true, "run mixed random calls, checking every byte"},

@@ -8,6 +8,7 @@ int command_doctor(int argc, char **argv);
 int command_env(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_list(int argc, char **argv);
+int command_report(int argc, char **argv);
 int command_soak(int argc, char **argv);
 int command_tune(int argc, char **argv);
 

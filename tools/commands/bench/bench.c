@@ -6,6 +6,7 @@
 #include "tools/measure/link_load.h"
 #include "tools/measure/progress.h"
 #include "tools/util/errors.h"
+#include "tools/util/gnuplot.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ static void check_request(const bench_t *bench)
         usage_error("--link-rate needs ranks on several hosts; these are all on one");
     for (int side = 0; side < bench->race.sides; side++)
         provider_require(job, bench->race.candidates[side].provider);
-    job_require(job, bench->plot && job->rank == 0 ? plot_check(bench->plot) : NULL);
+    job_require(job, bench->plot && job->rank == 0 ? gnuplot_check(bench->plot) : NULL);
 }
 
 static double link_limit(const bench_t *bench, const traffic_t *traffic)

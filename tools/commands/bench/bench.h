@@ -41,8 +41,7 @@ void table_end_series(const bench_t *bench, const series_t *series);
 /* "newcoll against stock: 2 ranks on 1 host, calls back to back", until the next call. */
 const char *table_title(const bench_t *bench);
 
-/* These return NULL, or what is wrong. */
-const char *plot_check(const char *path);
+/* Returns NULL, or what is wrong. */
 const char *plot_write(const bench_t *bench, const series_t *series, size_t count);
 
 static inline const char *side_name(const bench_t *bench, int side)

@@ -1,51 +1,13 @@
-/* The results as an SVG picture, drawn by gnuplot: a row of panels for each workload.
- * gnuplot writes to a descriptor, so the user's file name reaches neither it nor a shell.
- */
+/* The results as an SVG picture, drawn by gnuplot: a row of panels for each workload. */
 #include "core/base/quantity.h"
 #include "tools/commands/bench/bench.h"
-#include "tools/util/safe_file.h"
+#include "tools/util/gnuplot.h"
 
 #include <errno.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { PANEL_WIDTH = 480, PANEL_HEIGHT = 320, MOST_TICS = 8 };
 
-/* For each form; readers who confuse red and green can tell them apart. */
-static const char *const colours[FORM_COUNT] = {"#0072b2", "#d55e00", "#009e73"};
-
-static const char *run_gnuplot(FILE *picture, const void *context)
-{
-    FILE *script = *(FILE *const *)context;
-    posix_spawn_file_actions_t actions;
-    pid_t child;
-    int status;
-
-    rewind(script);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
-
-    int error = posix_spawnp(&child, "gnuplot", &actions, NULL,
-                             (char *[]){"gnuplot", "--default-settings", NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error)
-        return "--plot needs gnuplot on rank 0's host; install it (on Debian: gnuplot-nox)";
-    return waitpid(child, &status, 0) == child && status == 0 ? NULL : "gnuplot failed";
-}
-
-const char *plot_check(const char *path)
-{
-    FILE *empty = tmpfile();
-
-    if (!empty)
-        return strerror(errno);
-
-    const char *problem = run_gnuplot(empty, &empty);
-    fclose(empty);
-    return problem ? problem : safe_file_check(path);
-}
+static const char *const colours[FORM_COUNT] = {PLOT_BLUE, PLOT_ORANGE, PLOT_GREEN};
 
 static void write_settings(FILE *script, const bench_t *bench, int rows)
 {
@@ -53,7 +15,6 @@ static void write_settings(FILE *script, const bench_t *bench, int rows)
     int columns = bench->race.sides;
 
     fprintf(script,
-            "set terminal svg size %d,%d font 'sans,12' noenhanced background 'white'\n"
             "set multiplot layout %d,%d title '%s'\n"
             "set grid linetype 1 linecolor '#e0e0e0'\n"
             "set key top left Left reverse\n"
@@ -61,8 +22,7 @@ static void write_settings(FILE *script, const bench_t *bench, int rows)
             "set xlabel 'bytes in a block'\n"
             "set xrange [%zu/1.5:%zu*1.5]\n"
             "set xtics (",
-            columns * PANEL_WIDTH, rows * PANEL_HEIGHT, rows, columns, table_title(bench),
-            sizes->bytes[0], sizes->bytes[sizes->count - 1]);
+            rows, columns, table_title(bench), sizes->bytes[0], sizes->bytes[sizes->count - 1]);
     for (size_t i = 0; i < sizes->count; i += divide_up(sizes->count, MOST_TICS))
         fprintf(script, "%s'%s' %zu", i ? ", " : "", quantity_format(sizes->bytes[i]).text,
                 sizes->bytes[i]);
@@ -124,11 +84,12 @@ static void write_speedups(FILE *script, const bench_t *bench, const series_t *s
 const char *plot_write(const bench_t *bench, const series_t *series, size_t count)
 {
     size_t forms = (size_t)__builtin_popcountll(bench->forms);
-    FILE *script = tmpfile();
+    int rows = __builtin_popcountll(bench->workloads);
+    FILE *script = gnuplot_begin(bench->race.sides * PANEL_WIDTH, rows * PANEL_HEIGHT);
 
     if (!script)
         return strerror(errno);
-    write_settings(script, bench, __builtin_popcountll(bench->workloads));
+    write_settings(script, bench, rows);
     for (size_t first = 0; first < count; first += forms) {
         for (size_t i = first; i < first + forms; i++)
             write_data(script, &bench->sizes, &series[i]);
@@ -137,9 +98,5 @@ const char *plot_write(const bench_t *bench, const series_t *series, size_t coun
             write_speedups(script, bench, &series[first], forms);
     }
     fputs("unset multiplot\n", script);
-
-    const char *problem =
-        fflush(script) == 0 ? safe_file_write(bench->plot, run_gnuplot, &script) : strerror(errno);
-    fclose(script);
-    return problem;
+    return gnuplot_draw(script, bench->plot);
 }

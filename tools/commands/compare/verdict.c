@@ -1,5 +1,8 @@
 #include "tools/commands/compare/verdict.h"
 
+#include "tools/util/errors.h"
+#include "tools/util/json.h"
+
 #include <string.h>
 
 /* Whole jobs differ by this much for reasons that alternating cannot cancel. */
@@ -54,41 +57,29 @@ void verdict_print(const verdict_t *verdict)
         print_figures(verdict);
 }
 
-static void print_json_string(const char *text)
+static json_t *comparison_json(const comparison_t *comparison)
 {
-    putchar('"');
-    for (; *text; text++)
-        if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
-            printf("\\u%04x", (unsigned)*text);
-        else
-            putchar(*text);
-    putchar('"');
-}
-
-static void print_json_members(const comparison_t *comparison)
-{
-    printf("\"verdict\": \"%s\", \"speed_up\": %g, \"low\": %g, \"high\": %g, \"newcoll\": %g, "
-           "\"stock\": %g",
-           outcome_names[outcome_of(comparison)], comparison->speedup, comparison->low,
-           comparison->high, comparison->medians[SUBJECT], comparison->medians[PEER]);
+    return allocated(json_pack(
+        "{ss so so so so so}", "verdict", outcome_names[outcome_of(comparison)], "speed_up",
+        json_figure(comparison->speedup), "low", json_figure(comparison->low), "high",
+        json_figure(comparison->high), "newcoll", json_figure(comparison->medians[SUBJECT]),
+        "stock", json_figure(comparison->medians[PEER])));
 }
 
 void verdict_print_json(const verdict_t *verdict)
 {
     const figures_t *figures = verdict->figures;
+    json_t *job = comparison_json(&verdict->whole_job), *list = json_array();
 
-    putchar('{');
-    print_json_members(&verdict->whole_job);
-    printf(", \"rounds\": %zu, \"served_calls\": %llu, \"figures\": [", verdict->rounds,
-           verdict->served_calls);
     for (size_t i = 0; i < figures->count; i++) {
-        comparison_t figure = compare_rounds(figures->items[i].rounds, verdict->rounds);
+        comparison_t comparison = compare_rounds(figures->items[i].rounds, verdict->rounds);
+        json_t *figure = comparison_json(&comparison);
 
-        printf("%s\n  {\"name\": ", i ? "," : "");
-        print_json_string(figures->items[i].name);
-        fputs(", ", stdout);
-        print_json_members(&figure);
-        putchar('}');
+        json_object_set_new(figure, "name", json_text(figures->items[i].name));
+        json_append(list, figure);
     }
-    puts("]}");
+    json_object_set_new(job, "rounds", json_integer((json_int_t)verdict->rounds));
+    json_object_set_new(job, "served_calls", json_integer((json_int_t)verdict->served_calls));
+    json_object_set_new(job, "figures", list);
+    json_print(job);
 }

@@ -62,6 +62,8 @@ class Newcoll(AutotoolsPackage):
 
     depends_on("c", type="build")
     depends_on("pkgconfig", type="build")
+    depends_on("elfutils")
+    depends_on("jansson@2.10:")
     depends_on("openmpi@" + ",".join(OPEN_MPI_RELEASES) + ",6.0", type=("build", "link", "run"))
 
     # Spack's Open MPI installs no internal headers.
