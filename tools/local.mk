@@ -23,7 +23,9 @@ tools_newcoll_SOURCES = \
 	tools/commands/soak.c \
 	tools/commands/tune/eligibility.c \
 	tools/commands/tune/finding.c \
+	tools/commands/tune/recorded.c \
 	tools/commands/tune/search.c \
+	tools/commands/tune/targets.c \
 	tools/commands/tune/tune.c \
 	tools/record/files.c \
 	tools/record/record.c \

@@ -19,7 +19,7 @@ if HAVE_CMOCKA
 check_PROGRAMS += test/tools/measure
 TESTS += test/tools/measure
 test_tools_measure_SOURCES = test/tools/measure.c tools/commands/tune/eligibility.c \
-	tools/commands/tune/finding.c
+	tools/commands/tune/finding.c tools/commands/tune/targets.c
 test_tools_measure_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 test_tools_measure_LDADD = $(bench_libraries) $(CMOCKA_LIBS)
 endif

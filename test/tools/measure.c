@@ -1,6 +1,6 @@
 /* The arithmetic behind `newcoll bench` and `newcoll tune`, against values worked out by hand. */
 #include "tools/commands/tune/eligibility.h"
-#include "tools/commands/tune/finding.h"
+#include "tools/commands/tune/targets.h"
 #include "tools/measure/link_load.h"
 #include "tools/measure/rounds.h"
 
@@ -242,6 +242,51 @@ static void a_finding_names_the_default_at_both_ends_and_why_it_stays(void **sta
                  "was 1.02 times as fast when measured again, and a rule needs 1.05");
 }
 
+static cost_t cost_of(operation_t operation, unsigned ranks, size_t bytes, double seconds)
+{
+    kind_t kind = kind_of(operation, false);
+
+    return (cost_t){
+        .subject = {.kind = kind,
+                    .size_class = kind_is_sized(kind) ? (unsigned)ceil_log2(bytes) + 1 : 0,
+                    .ranks = ranks,
+                    .nodes = 1,
+                    .most_on_a_node = ranks},
+        .bytes = (double)bytes,
+        .seconds = seconds};
+}
+
+static void a_record_is_tuned_where_transfer_took_the_time(void **state)
+{
+    cost_t costs[] = {cost_of(OP_BARRIER, 4, 0, 50),    cost_of(OP_ALLTOALLV, 4, 100, 4),
+                      cost_of(OP_BCAST, 4, 3000, 3),    cost_of(OP_BCAST, 4, 4000, 3),
+                      cost_of(OP_BCAST, 2, 4000, 2),    cost_of(OP_BCAST, 1, 4000, 9),
+                      cost_of(OP_BCAST, 4, 5000, 0.05), cost_of(OP_GATHER, 4, 8, 9)};
+    const record_t record = {.run_seconds = 100, .costs = costs, .cost_count = COUNT_OF(costs)};
+    bool wanted[KIND_COUNT] = {[OP_BARRIER] = true, [OP_ALLTOALLV] = true, [OP_BCAST] = true};
+
+    (void)state;
+    costs[0].wait_seconds = 49;
+    costs[3].subject.form = RECORDED_NONBLOCKING;
+
+    targets_t targets = targets_of(&record, wanted);
+    const target_t *bcast = &targets.items[0];
+    assert_int_equal(targets.count, 4);
+    assert_int_equal(bcast->bytes, 3500);
+    assert_true(bcast->covered.least == 2 * KIB + 1 && bcast->covered.most == 4 * KIB);
+    assert_true(targets.items[1].covered.most == SIZE_MAX);
+    assert_int_equal(targets.items[2].shape.ranks, 2);
+    assert_true(targets.items[3].kind == kind_of(OP_BARRIER, false) &&
+                targets.items[3].transfer == 1);
+
+    finding_t finding = {.outcome = FOUND_NOISE, .score.mean = 4};
+    assert_true(target_saving(bcast, &finding) == 0);
+    finding.outcome = FOUND_GAIN;
+    assert_true(target_saving(bcast, &finding) == 4.5);
+    finding.rule.method.algorithm = &algorithm_stock;
+    assert_true(target_saving(bcast, &finding) == 2.25);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +298,7 @@ int main(void)
         cmocka_unit_test(a_gain_must_be_clear_and_lose_nowhere),
         cmocka_unit_test(on_one_node_a_reduction_must_keep_its_bits),
         cmocka_unit_test(only_gains_become_rules_and_they_read_back),
+        cmocka_unit_test(a_record_is_tuned_where_transfer_took_the_time),
         cmocka_unit_test(a_finding_names_the_default_at_both_ends_and_why_it_stays),
     };
 

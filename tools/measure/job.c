@@ -58,6 +58,35 @@ void job_stop(job_t *job)
     MPI_Finalize();
 }
 
+job_t job_open_part(const job_t *job, bool takes_part)
+{
+    job_t part = {.priority = job->priority, .epoch = job->epoch};
+
+    MPI_Comm_split(job->comm, takes_part ? 0 : MPI_UNDEFINED, job->rank, &part.comm);
+    if (!takes_part)
+        return part;
+    MPI_Comm_rank(part.comm, &part.rank);
+    MPI_Comm_size(part.comm, &part.size);
+    find_hosts(&part);
+    errors_set_parallel(part.size == job->size);
+    return part;
+}
+
+void job_close_part(const job_t *job, job_t *part)
+{
+    MPI_Request request;
+
+    if (part->comm != MPI_COMM_NULL) {
+        layout_free(&part->layout);
+        free(part->hosts);
+        MPI_Comm_free(&part->comm);
+    }
+    errors_set_parallel(true);
+    MPI_Ibarrier(job->comm, &request);
+    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
 /* The preference key alone would not keep newcoll out of a stock communicator: Open MPI does not
  * hand it on to those it makes underneath, for an inter-communicator's group or han's levels. */
 void job_admit_newcoll(const job_t *job, bool admit)

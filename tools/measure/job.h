@@ -22,6 +22,11 @@ typedef struct {
 job_t job_start(int thread_level);
 void job_stop(job_t *job);
 
+/* A job of those ranks that take part, in their order. For the others, only job_close_part may
+ * follow, in which they sleep until the part is done. */
+job_t job_open_part(const job_t *job, bool takes_part);
+void job_close_part(const job_t *job, job_t *part);
+
 /* Whether newcoll may take the communicators made from now on. At the start it may not. */
 void job_admit_newcoll(const job_t *job, bool admit);
 

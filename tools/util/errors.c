@@ -14,6 +14,11 @@ void errors_set_command(const char *name, bool parallel)
     command_is_parallel = parallel;
 }
 
+void errors_set_parallel(bool parallel)
+{
+    command_is_parallel = parallel;
+}
+
 /* A launcher kills the job when any rank fails, so all ranks stay until rank 0 has spoken.
  * That takes MPI, which a command started by hand can do without. */
 static _Noreturn void say_once_and_exit(FILE *stream, const char *text, int status)

@@ -12,6 +12,9 @@ enum { EXIT_USAGE = 2 };
  * it, and the functions below that say "once" must be called by all ranks alike. */
 void errors_set_command(const char *name, bool parallel);
 
+/* Changes only the latter, for a time in which some ranks work without the others. */
+void errors_set_parallel(bool parallel);
+
 /* Prints once, and exits with 0. */
 _Noreturn void exit_with_help(const char *text);
 

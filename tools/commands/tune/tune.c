@@ -1,6 +1,6 @@
 /* `newcoll tune`: shares the time among the operations, and writes what their searches found. */
 #include "tools/commands/commands.h"
-#include "tools/commands/tune/search.h"
+#include "tools/commands/tune/recorded.h"
 #include "tools/measure/candidate.h"
 #include "tools/measure/progress.h"
 #include "tools/util/options.h"
@@ -16,6 +16,9 @@ static const char usage[] =
     "--mca coll_newcoll_rules_file FILE.\n"
     "\n"
     "  --output FILE      written by rank 0, and replaced only at the very end\n"
+    "  --from DIR         tune the calls that took the time in the latest job of this\n"
+    "                     record (coll_newcoll_record), at their own sizes and on their\n"
+    "                     own numbers of ranks, and say what the rules should save\n"
     "  --time SECONDS     for the whole run (default: 60)\n"
     "  --operations LIST  any of MPI's collectives in lower case, and inter_bcast and\n"
     "                     the like for inter-communicators (default: all)\n"
@@ -23,19 +26,22 @@ static const char usage[] =
     "                     (default: 4,256,4K,64K,512K,4M)\n"
     "  --isolated         one call at a time after a barrier, not back to back\n"
     "\n"
-    "Rules match only this number of ranks and this placement. The defaults are the\n"
+    "A rule matches only the ranks and placement that were measured. The defaults are the\n"
     "built-in rules: coll_newcoll_rules_file is ignored during the run.\n"
     "No rule changes what newcoll promises about the bits of a reduction.\n";
 
-static const struct option options[] = {
-    {"output", required_argument, NULL, 'o'},     {"time", required_argument, NULL, 't'},
-    {"operations", required_argument, NULL, 'p'}, {"sizes", required_argument, NULL, 's'},
-    {"isolated", no_argument, NULL, 'i'},         {0}};
+static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                        {"time", required_argument, NULL, 't'},
+                                        {"operations", required_argument, NULL, 'p'},
+                                        {"sizes", required_argument, NULL, 's'},
+                                        {"isolated", no_argument, NULL, 'i'},
+                                        {"from", required_argument, NULL, 'f'},
+                                        {0}};
 
 typedef struct {
     search_t search; /* but for its kind and deadline */
     choices_t operations;
-    const char *output;
+    const char *output, *record;
 } tune_t;
 
 static kind_t kind_at(size_t index)
@@ -57,9 +63,13 @@ static tune_t tune_from_options(int argc, char **argv)
     tune_t tune = {
         .search = {.sizes = option_sizes((char[]){"4,256,4K,64K,512K,4M"}), .budget = 60},
         .operations = option_choices((char[]){"all"}, tunable_name)};
+    bool has_sizes = false;
 
     for (int key; (key = option_next(argc, argv, options, usage)) != -1;) {
-        if (key == 'o')
+        has_sizes |= key == 's';
+        if (key == 'f')
+            tune.record = optarg;
+        else if (key == 'o')
             tune.output = optarg;
         else if (key == 't')
             tune.search.budget = option_real(optarg, 0.001, 86400);
@@ -73,6 +83,8 @@ static tune_t tune_from_options(int argc, char **argv)
     operands_end(argc, argv);
     if (!tune.output)
         usage_error("--output FILE is missing");
+    if (tune.record && has_sizes)
+        usage_error("--from and --sizes exclude each other: the record gives the sizes");
     return tune;
 }
 
@@ -102,6 +114,19 @@ static void tune_operation(const tune_t *tune, size_t index, findings_t *finding
     fflush(stdout);
 }
 
+static void tune_all(const tune_t *tune, findings_t *findings)
+{
+    bool wanted[KIND_COUNT] = {false};
+
+    for (size_t i = 0; tunable_name(i); i++) {
+        wanted[kind_at(i)] = is_chosen(tune->operations, i);
+        if (wanted[kind_at(i)] && !tune->record)
+            tune_operation(tune, i, findings);
+    }
+    if (tune->record)
+        tune_recorded(&tune->search, tune->record, wanted, findings);
+}
+
 static void print_summary(const findings_t *findings, const char *path)
 {
     size_t rules = 0;
@@ -117,6 +142,8 @@ int command_tune(int argc, char **argv)
 
     /* Or a second run would find no gain over its first one's rules, and drop them. */
     setenv("OMPI_MCA_coll_newcoll_rules_file", "", true);
+    /* Or this job would become the latest in the record. */
+    setenv("OMPI_MCA_coll_newcoll_record", "", true);
 
     job_t job = job_start(MPI_THREAD_SINGLE);
     findings_t findings = {.layout = &job.layout};
@@ -127,9 +154,7 @@ int command_tune(int argc, char **argv)
         progress_start();
     tune.search.job = &job;
     findings.items = allocated(calloc((size_t)KIND_COUNT * MOST_FINDINGS, sizeof *findings.items));
-    for (size_t i = 0; tunable_name(i); i++)
-        if (is_chosen(tune.operations, i))
-            tune_operation(&tune, i, &findings);
+    tune_all(&tune, &findings);
     job_require(&job,
                 job.rank == 0 ? safe_file_write(tune.output, findings_write, &findings) : NULL);
     if (job.rank == 0)
