@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# For scripts that time whole jobs through `newcoll compare`, and read its results with jq. They use
-# the installed newcoll, or a build tree's after `. test/environment` there. The sourcing script
-# defines `usage`.
+# For the scripts that start benchmarks. Whole jobs are timed by `newcoll compare`, whose results jq
+# reads. They use the installed newcoll, or a build tree's after `. test/environment` there. The
+# sourcing script defines `usage`.
 
 export LC_ALL=C
 
@@ -31,7 +31,6 @@ read_options() {
         esac
     done
     [[ $ranks =~ ^([2-9]|[1-9][0-9]+)$ && $rounds =~ ^([2-9]|[1-9][0-9]+)$ ]] || wrong_usage
-    command -v jq >/dev/null || die "jq is missing: install the package jq"
     # shellcheck disable=SC2034
     operands=("${@:OPTIND}")
 }
@@ -44,6 +43,7 @@ limited=(timeout --foreground -k 5 600)
 compare() {
     local log status=0
 
+    command -v jq >/dev/null || die "jq is missing: install the package jq"
     set -- "${NEWCOLL:-newcoll}" compare --json --rounds "$rounds" "$@"
     [[ ! -t 2 ]] || { "$@" </dev/null; return; }
     { log=$("$@" 2>&1 >&3 </dev/null) || status=$?; } 3>&1

@@ -3,8 +3,9 @@
 EXTRA_DIST += perf/shmem-compare
 if HAVE_OSHMEM
 noinst_PROGRAMS += perf/shmem_collectives
-perf_shmem_collectives_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)
-perf_shmem_collectives_LDADD = $(SHMEM_LIBS)
+perf_shmem_collectives_SOURCES = perf/shmem/calls.c perf/shmem/components.c perf/shmem/main.c
+perf_shmem_collectives_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
+perf_shmem_collectives_LDADD = $(SHMEM_LIBS) $(bench_libraries) $(OMPI_LIBS)
 endif
 
 EXTRA_DIST += perf/collective_time.c
