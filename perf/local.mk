@@ -8,7 +8,6 @@ perf_shmem_collectives_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
 perf_shmem_collectives_LDADD = $(SHMEM_LIBS) $(bench_libraries) $(OMPI_LIBS)
 endif
 
-EXTRA_DIST += perf/collective_time.c
 EXTRA_DIST += perf/compare.sh perf/overhead-compare perf/programs perf/programs-compare
 noinst_PROGRAMS += perf/overhead
 perf_overhead_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CPPFLAGS)

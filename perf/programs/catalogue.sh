@@ -8,9 +8,9 @@
 #   results    the file that has the answer (default: the standard output)
 # It may also replace find_answer.
 
-programs=(petsc_cg petsc_pipecg hypre_pcg hypre_amg openfoam nwchem cp2k espresso gromacs lammps hpcc
-    fft)
-optional_programs=(lu)
+programs=(petsc_cg petsc_pipecg hypre_pcg hypre_amg openfoam nwchem cp2k espresso abinit gromacs
+    lammps hpcc fft)
+optional_programs=(petsc_cg16 lu)
 number='-?[0-9.]+([eE][-+]?[0-9]+)?'
 
 find_answer() {
@@ -31,19 +31,25 @@ grid_rows() {
     echo $((ranks % 2 == 0 && ranks > 2 ? 2 : 1))
 }
 
+# repeats ON-ONE-HOST ACROSS-HOSTS: how often a program repeats its work.
+repeats() {
+    echo $((hosts == 1 ? $1 : $2))
+}
+
 # The solvers check their own solutions. A sum's last bit can cost them one more iteration.
 use_solver() {
     prepare "${MPICC:-mpicc}" -O2 "$inputs/$1.c" -o "$1" "${@:2}" -lm
     answer='^Right after [0-9]+' tolerance=0.1
 }
 
+# use_petsc METHOD SIDE SOLVES
 use_petsc() {
     local flags
 
     need libpetsc-real-dev /usr/lib/petsc/include/petscksp.h
     read -ra flags < <(pkg-config --cflags --libs petsc)
     use_solver petsc "${flags[@]}"
-    command=(./petsc 8 "$2" -ksp_type "$1")
+    command=(./petsc "$2" "$3" -ksp_type "$1")
 }
 
 use_hypre() {
@@ -52,10 +58,11 @@ use_hypre() {
     command=(./hypre 24 "$2" "$1")
 }
 
-describe_petsc_cg() { use_petsc cg 3000; }
-describe_petsc_pipecg() { use_petsc pipecg 3000; }
-describe_hypre_pcg() { use_hypre pcg 800; }
-describe_hypre_amg() { use_hypre amg 200; }
+describe_petsc_cg() { use_petsc cg 8 "$(repeats 3000 200)"; }
+describe_petsc_cg16() { use_petsc cg 16 "$(repeats 1500 100)"; }
+describe_petsc_pipecg() { use_petsc pipecg 8 "$(repeats 3000 200)"; }
+describe_hypre_pcg() { use_hypre pcg "$(repeats 800 50)"; }
+describe_hypre_amg() { use_hypre amg "$(repeats 200 20)"; }
 
 # The first steps of the tutorial, without its post-processing.
 describe_openfoam() {
@@ -98,6 +105,17 @@ describe_espresso() {
     answer="^! +total energy += +$number" tolerance=1e-9
 }
 
+describe_abinit() {
+    local rows
+
+    need abinit /usr/bin/abinit
+    need abinit-data /usr/share/abinit/psp/14si.pspnc
+    rows=$(grid_rows)
+    sed "s/@ROWS@/$rows/; s/@COLUMNS@/$((ranks / rows))/" "$inputs/silicon.abi.in" >silicon.abi
+    command=(abinit silicon.abi)
+    answer="etotal +$number" tolerance=1e-9
+}
+
 # Load balancing makes every trajectory different, but the energy is conserved.
 describe_gromacs() {
     need gromacs /usr/bin/gmx_mpi
@@ -129,7 +147,7 @@ describe_hpcc() {
 
 describe_fft() {
     need python3-mpi4py-fft /usr/lib/python3/dist-packages/mpi4py_fft
-    command=(/usr/bin/python3 "$inputs/fft.py")
+    command=(/usr/bin/python3 "$inputs/fft.py" "$(repeats 800 200)")
     answer='^Right, .*'
 }
 

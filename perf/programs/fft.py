@@ -1,4 +1,7 @@
-"""3-D FFTs with mpi4py-fft, which transposes by MPI_Alltoallw with subarray types."""
+"""3-D FFTs with mpi4py-fft, which transposes by MPI_Alltoallw with subarray types.
+
+    fft.py ROUND_TRIPS
+"""
 
 import hashlib
 import sys
@@ -8,7 +11,6 @@ from mpi4py import MPI
 from mpi4py_fft import PFFT, newDistArray
 
 SHAPE: tuple[int, ...] = (32, 32, 32)
-ROUND_TRIPS: int = 800
 
 
 def main() -> int:
@@ -19,7 +21,7 @@ def main() -> int:
     start[:] = np.random.default_rng(comm.rank).random(start.shape)
 
     field = start
-    for _ in range(ROUND_TRIPS):
+    for _ in range(int(sys.argv[1])):
         field = fft.backward(fft.forward(field))
 
     error = comm.allreduce(float(abs(field - start).max()), MPI.MAX)
