@@ -9,8 +9,8 @@
 /* Times are in nanoseconds. To add a visit to its site takes about 100. */
 enum { BETWEEN_SAMPLES = 50000, LONG_VISIT = 8000 };
 
-/* Few calls are all timed, and a killed job's counts lack a 16th at most. */
-enum { MOST_UNTIMED = 1024, VISITS_PER_UNTIMED = 32 };
+/* A pace's first visits are all timed. Later, a running job's counts lack a 16th at most. */
+enum { ALL_TIMED = 1000, MOST_UNTIMED = 1024, VISITS_PER_UNTIMED = 32 };
 
 /* By then a visit is long enough to be worth showing while it lasts. */
 enum { NOTICES_BEFORE_LISTING = 128 };
@@ -49,6 +49,12 @@ void metering_stop(void)
     metering.is_on = false;
 }
 
+static void store_text(char *field, size_t room, const char *text)
+{
+    memset(field, 0, room);
+    memcpy(field, text, strnlen(text, room - 1));
+}
+
 static operation_t operation_at(uint64_t position)
 {
     return (operation_t)(position % (1 << POSITION_FORM));
@@ -61,8 +67,7 @@ static stored_subject_t subject_at(const meter_t *meter, uint64_t position)
                                 .form = (uint8_t)(position % POSITION_INSIDE >> POSITION_FORM),
                                 .object = NO_OBJECT};
 
-    strncpy(subject.operation, operation_name(operation_at(position)),
-            sizeof subject.operation - 1);
+    store_text(subject.operation, sizeof subject.operation, operation_name(operation_at(position)));
     return subject;
 }
 
@@ -81,8 +86,8 @@ static size_t describe_and_lock(visit_t *visit)
     subject->object = caller.object;
     subject->address = caller.address;
     if (meter->comm)
-        strncpy(subject->communicator.name, comm_chosen_name(meter->comm),
-                sizeof subject->communicator.name - 1);
+        store_text(subject->communicator.name, sizeof subject->communicator.name,
+                   comm_chosen_name(meter->comm));
     return bytes;
 }
 
@@ -135,9 +140,15 @@ static void settle(const pace_t *pace, visit_kind_t kind, size_t visits, uint64_
                   pace->bytes);
 }
 
-/* It is drawn at random, so that it does not fall into step with the program's loops. */
-static int choose_untimed(const pace_t *pace, uint64_t period)
+/* It is drawn at random, so that it does not fall into step with the program's loops. A pause just
+ * before the sample has left the caches cold, and a few calls in a row are no tight loop yet. */
+static int choose_untimed(const pace_t *pace, uint64_t last_period)
 {
+    uint64_t period = max_size(last_period, pace->period);
+
+    if (pace->visits < ALL_TIMED || pace->nanoseconds >= LONG_VISIT)
+        return 0;
+
     size_t mean = min_size(min_size(BETWEEN_SAMPLES / max_size(period, 1), MOST_UNTIMED / 2),
                            pace->visits / VISITS_PER_UNTIMED);
 
@@ -156,7 +167,8 @@ static void end_sample(pace_t *pace, const visit_t *visit, visit_kind_t kind, co
     pace->ended = sample->ended;
     pace->bytes = sample->bytes;
     pace->visits += untimed + 1;
-    pace->untimed = sample->nanoseconds < LONG_VISIT ? choose_untimed(pace, period) : 0;
+    pace->period = (3 * pace->period + min_size(period, 4 * (size_t)BETWEEN_SAMPLES)) / 4;
+    pace->untimed = choose_untimed(pace, period);
     RELAXED_STORE(&pace->due, pace->untimed);
     RELAXED_STORE(&pace->tick, RELAXED_LOAD(&metering.tick));
 }

@@ -30,7 +30,7 @@ typedef struct {
     site_handle_t site;    /* these four are of the last one that was timed */
     uint64_t nanoseconds, ended;
     size_t bytes;
-    uint64_t visits;
+    uint64_t visits, period; /* so far, and the nanoseconds between them of late */
 } pace_t;
 
 /* A *position* is the number of a team's last call, above these bits. */
