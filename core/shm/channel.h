@@ -136,7 +136,7 @@ void channel_map_heap(channel_t *channel, heap_t own, int peer, char *mapping);
 transfer_state_t channel_send(channel_t *channel, transfer_t *transfer);
 transfer_state_t channel_receive(channel_t *channel, transfer_t *transfer);
 
-/* How long the copy of a detour took, without any wait for the writer. */
+/* How long a detour took, from the moment when both ends were there. */
 void channel_note_detour(channel_t *channel, const transfer_t *transfer, uint64_t nanoseconds);
 
 /* Whether a writer is stuck behind messages that this member has not asked for yet. Any thread may

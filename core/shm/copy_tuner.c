@@ -35,8 +35,8 @@ static double margin_of(departure_t departure)
     return !departure.one_way && departure.bytes <= LONGEST_CACHED ? 0.7 : 0.9;
 }
 
-/* The time of a detour leaves out the two messages that arrange it. */
-static const double detour_margin = 1.1;
+/* A detour that makes the same system call as single copy must not win by chance. */
+static const double detour_margin = 1.25;
 
 /* A detour is tried after the other two, so that a few calls never pay for setting it up. One that
  * is far behind, as through TCP, is then tried only once in so many periods. */
@@ -93,7 +93,11 @@ advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *the
         return (advice_t){.path = PATH_DETOUR, .timed = true};
     if (departure.may_detour && costs.detour > 0 && costs.detour * detour_margin < best)
         return (advice_t){.path = PATH_DETOUR};
-    return (advice_t){.path = direct ? PATH_DIRECT : PATH_RING};
+
+    /* The path that a detour must beat is timed just before it, with caches that are as warm. */
+    bool precedes_detour = turn >= FIRST_DETOUR_TRIAL - TRIALS && turn < FIRST_DETOUR_TRIAL;
+    return (advice_t){.path = direct ? PATH_DIRECT : PATH_RING,
+                      .timed = departure.may_detour && precedes_detour};
 }
 
 /* Of two trials, the first moves the lines to the other core. A writer's copy leaves the reading

@@ -1,7 +1,7 @@
 /* Whether the ring, single copy or a detour is fastest between two members. That depends on the
  * kernel, the size and the distance between their cores, which can change, so a few real messages
  * are timed each way.
- * Only the copies are timed, never a wait for the peer.
+ * Only the copies are timed, never a wait for the peer to come.
  */
 #ifndef NEWCOLL_SHM_COPY_TUNER_H
 #define NEWCOLL_SHM_COPY_TUNER_H

@@ -58,8 +58,8 @@ static int count_on(path_t path, pair_t *pair, int writer, departure_t departure
 /* How many go by single copy, where there is no detour. */
 static int send_all(pair_t *pair, int writer, size_t bytes, bool one_way, costs_t costs)
 {
-    return count_on(PATH_DIRECT, pair, writer,
-                    (departure_t){bytes, one_way, .may_go_direct = true}, costs);
+    return count_on(PATH_DIRECT, pair, writer, (departure_t){bytes, one_way, .may_go_direct = true},
+                    costs);
 }
 
 static const costs_t cheap_direct = {.ring = 10000, .direct = 12000};
@@ -111,8 +111,8 @@ TEST(both_ends_of_an_exchange_choose_alike)
 {
     pair_t pair = {0};
 
-    send_all(&pair, 0, MIB, false, (costs_t){.ring = 10000, .direct = 28000});
-    send_all(&pair, 1, MIB, false, dear_direct);
+    send_all(&pair, 0, MIB, false, (costs_t){.ring = 10000, .direct = 20000});
+    send_all(&pair, 1, MIB, false, (costs_t){.ring = 10000, .direct = 40000});
     assert_false(goes_direct(&pair, 0, MIB, false));
     assert_false(goes_direct(&pair, 1, MIB, false));
     assert_true(goes_direct(&pair, 0, MIB, true));
@@ -179,6 +179,25 @@ TEST(a_detour_is_taken_only_while_it_is_the_fastest)
     assert_in_range(detours(&pair, true, 6000), MOST - FEW, MESSAGES);
 }
 
+TEST(a_detour_does_not_win_because_the_caches_have_warmed_up)
+{
+    departure_t departure = {MIB, false, .may_go_direct = true, .may_detour = true};
+    pair_t pair = {0};
+    int count = 0;
+
+    for (int i = 0; i < MESSAGES; i++) {
+        advice_t advice = advise(&pair, 0, departure);
+        uint64_t spent = i < 10 ? 20000 : 10000;
+
+        count += advice.path == PATH_DETOUR;
+        if (advice.timed && advice.path == PATH_RING)
+            note(&pair, 0, PACE_INTO_RING, MIB, 3 * spent);
+        else if (advice.timed)
+            note(&pair, 1, advice.path == PATH_DIRECT ? PACE_DIRECT : PACE_DETOUR, MIB, spent);
+    }
+    assert_in_range(count, 1, FEW);
+}
+
 TEST(without_single_copy_a_detour_has_only_the_ring_to_beat)
 {
     assert_in_range(detours(&(pair_t){0}, false, 15000), MOST, MESSAGES);
@@ -207,6 +226,7 @@ int main(void)
         cmocka_unit_test(the_two_copies_of_one_chunk_do_not_overlap),
         cmocka_unit_test(it_keeps_sizes_apart),
         cmocka_unit_test(a_detour_is_taken_only_while_it_is_the_fastest),
+        cmocka_unit_test(a_detour_does_not_win_because_the_caches_have_warmed_up),
         cmocka_unit_test(without_single_copy_a_detour_has_only_the_ring_to_beat),
         cmocka_unit_test(a_poor_detour_is_seldom_tried_again),
         cmocka_unit_test(one_slow_copy_does_not_sway_it),

@@ -66,7 +66,7 @@ static bool advance_flights(executor_t *executor)
 
     window_clear(&executor->stepper.window);
     executor->held[WAY_IN] = executor->held[WAY_OUT] = executor->unsettled = 0;
-    executor->has_older[WAY_IN] = executor->has_older[WAY_OUT] = false;
+    executor->has_older[WAY_IN] = executor->has_older[WAY_OUT] = executor->proposes_detour = false;
     for (int i = 0; i < count; i++)
         moved |= take_turn(executor, executor->order[i]) != PROGRESS_NONE;
     return moved;

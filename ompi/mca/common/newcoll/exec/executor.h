@@ -28,6 +28,7 @@ typedef struct executor {
     holds_t held[2];
     holds_t unsettled; /* the peers of those on the PML that are */
     bool has_older[2];
+    bool proposes_detour;            /* an older flight does, and has had no answer yet */
     uint32_t busy;                   /* a bit for each of `flights` */
     flight_t *order[MOST_IN_FLIGHT]; /* the flight of each step in the stepper's window */
     flight_t flights[MOST_IN_FLIGHT];

@@ -31,11 +31,10 @@ typedef struct {
         struct {
             transfer_t transfer;
             int members[MOST_READERS];
-            struct { /* a message that the channel has left to the PML */
-                bool is_due;
+            struct {            /* a message that the channel has left to the PML */
+                uint64_t began; /* 0 unless it has */
                 int peer;
                 ompi_request_t *request; /* NULL until posted */
-                uint64_t began;
             } detour;
         };
         message_t message;

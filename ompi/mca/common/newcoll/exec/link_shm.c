@@ -20,7 +20,7 @@ void shm_link_start(flight_t *flight, const int *peers, int count)
         flight->holds |= hold_of_peer(peers[i]);
         flight->members[i] = team_member(lane->team, peers[i]);
     }
-    flight->detour.is_due = false;
+    flight->detour.began = 0;
     flight->detour.peer = *peers;
     flight->detour.request = NULL;
     flight->transfer =
@@ -52,23 +52,28 @@ static void note_delivery(const flight_t *flight)
         executor_note(flight->executor, MPI_ERR_TRUNCATE);
 }
 
-/* A receive that is timed waits for its message first, so that only the copy counts. */
+/* The PML may make its whole copy within one call. In an exchange the peer would idle meanwhile, so
+ * this end's own message should go first. But the peer need not be about to accept that one. */
+static bool lets_send_go_first(const flight_t *flight)
+{
+    enum { MOST_NANOSECONDS = 10000 };
+
+    return flight->way == WAY_IN && flight->executor->proposes_detour &&
+           clock_nanoseconds() - flight->detour.began < MOST_NANOSECONDS;
+}
+
 static int post_detour(flight_t *flight)
 {
     elements_t data = bytes_at(flight->data, flight->transfer.bytes);
     envelope_t envelope;
-    size_t arrived;
     int error = lane_address(flight->executor->lane, flight->detour.peer, flight->way, &envelope);
 
     assert(error || envelope.comm);
     if (error)
         return error;
-    if (flight->way == WAY_OUT)
-        return message_send_now(envelope, data, SEND_STANDARD, &flight->detour.request);
-    if (flight->transfer.timed && !pml_has_arrived(envelope, &arrived))
-        return MPI_SUCCESS;
-    flight->detour.began = clock_nanoseconds();
-    return pml_receive(envelope, data, &flight->detour.request);
+    return flight->way == WAY_OUT
+               ? message_send_now(envelope, data, SEND_STANDARD, &flight->detour.request)
+               : pml_receive(envelope, data, &flight->detour.request);
 }
 
 /* The flight holds its peer to the end, so no other message of the lane is in the PML between the
@@ -76,12 +81,12 @@ static int post_detour(flight_t *flight)
 static __attribute__((noinline)) progress_t advance_detour(flight_t *flight)
 {
     executor_t *executor = flight->executor;
-    int error = flight->detour.request ? MPI_SUCCESS : post_detour(flight);
 
-    flight->detour.is_due = true;
-    flight->holds &= ~HOLD_RING;
-    executor->links |= LINK_PML;
-    if (!error && (!flight->detour.request || !pml_is_complete(flight->detour.request)))
+    if (!flight->detour.request && lets_send_go_first(flight))
+        return PROGRESS_NONE;
+
+    int error = flight->detour.request ? MPI_SUCCESS : post_detour(flight);
+    if (!error && !pml_is_complete(flight->detour.request))
         return PROGRESS_NONE;
     error = error ? error : pml_finish(&flight->detour.request, NULL);
     if (error)
@@ -92,24 +97,33 @@ static __attribute__((noinline)) progress_t advance_detour(flight_t *flight)
     return PROGRESS_DONE;
 }
 
+static progress_t begin_detour(flight_t *flight)
+{
+    flight->detour.began = clock_nanoseconds();
+    flight->holds &= ~HOLD_RING;
+    flight->executor->links |= LINK_PML;
+    return advance_detour(flight) == PROGRESS_DONE ? PROGRESS_DONE : PROGRESS_SOME;
+}
+
 progress_t shm_link_advance(flight_t *flight)
 {
     progress_t progress = PROGRESS_NONE;
     transfer_state_t state;
 
-    if (flight->detour.is_due)
+    if (flight->detour.began)
         return advance_detour(flight);
     while ((state = flight->way == WAY_OUT
                         ? channel_send(node.channel, &flight->transfer)
                         : channel_receive(node.channel, &flight->transfer)) == TRANSFER_MOVED)
         progress = PROGRESS_SOME;
     if (state == TRANSFER_DONE && flight->transfer.detoured)
-        return advance_detour(flight) == PROGRESS_DONE ? PROGRESS_DONE : PROGRESS_SOME;
+        return begin_detour(flight);
     if (state == TRANSFER_DONE) {
         note_delivery(flight);
         return PROGRESS_DONE;
     }
     if (flight->way == WAY_OUT && flight->transfer.asked)
         flight->holds &= ~HOLD_RING;
+    flight->executor->proposes_detour |= flight->way == WAY_OUT && flight->transfer.detoured;
     return progress;
 }
