@@ -2,8 +2,10 @@
 
 #include "core/base/numbers.h"
 
-/* A period starts with three timed messages each way: the first of them finds the caches cold. */
-enum { PERIOD = 256, TRIALS = 3 };
+/* A period starts with a few timed messages each way. The last two count, since the others find the
+ * caches cold. A buffer that does not change takes several single copies to settle in the reader's.
+ */
+enum { PERIOD = 256, TRIALS = 3, DIRECT_TRIALS = 7 };
 
 /* A message of a usual chunk or less is written whole before it is read. */
 enum { LONGEST_SERIAL = 32 << 10 };
@@ -21,19 +23,11 @@ static size_t pace_of(paces_t paces, size_t bytes)
     return atomic_load_explicit(&paces[size_class(bytes)], memory_order_relaxed);
 }
 
-/* Single copy must take less than the ring's time divided by this.
- *
- * It keeps the writer waiting, so for a short message it must win clearly. For a longer one the
- * ring has costs that are not timed: its waits and, in an exchange whose buffers would otherwise
- * stay in the cache, the program's data that it pushes out. */
-static double margin_of(departure_t departure)
-{
-    enum { LONGEST_SHORT = 64 << 10, LONGEST_CACHED = 1 << 20 };
-
-    if (departure.bytes <= LONGEST_SHORT)
-        return 1.05;
-    return !departure.one_way && departure.bytes <= LONGEST_CACHED ? 0.7 : 0.9;
-}
+/* Single copy keeps the writer waiting, so it must win by a margin. For a longer message the ring
+ * has costs that are not timed: its waits, and the program's data that it pushes out of the cache.
+ */
+enum { LONGEST_SHORT = 64 << 10 };
+static const double short_margin = 1.05, long_margin = 0.8;
 
 /* A detour that makes the same system call as single copy must not win by chance. */
 static const double detour_margin = 1.25;
@@ -66,8 +60,12 @@ static costs_t costs_of(paces_t *ours, paces_t *theirs, departure_t departure)
 
     size_t in = pace_of(ours[PACE_INTO_RING], bytes),
            out = pace_of(theirs[PACE_OUT_OF_RING], bytes);
+    size_t by_reader = pace_of(theirs[PACE_DIRECT], bytes),
+           by_writer = pace_of(ours[PACE_BY_WRITER], bytes);
+
+    /* Each end copies half, and the slower of them counts. */
     return (costs_t){.ring = (double)(bytes <= LONGEST_SERIAL ? in + out : max_size(in, out)),
-                     .direct = (double)pace_of(theirs[PACE_DIRECT], bytes) / 2,
+                     .direct = (double)max_size(by_reader, by_writer) / 2,
                      .detour = (double)pace_of(theirs[PACE_DETOUR], bytes)};
 }
 
@@ -78,11 +76,11 @@ advice_t copy_tuner_advise(copy_tuner_t *copy_tuner, paces_t *ours, paces_t *the
 
     if (turn < TRIALS)
         return (advice_t){.path = PATH_RING, .timed = true};
-    if (turn < 2 * TRIALS && departure.may_go_direct)
+    if (turn < TRIALS + DIRECT_TRIALS && departure.may_go_direct)
         return (advice_t){.path = PATH_DIRECT, .timed = true};
 
     costs_t costs = costs_of(ours, theirs, departure);
-    double margin = margin_of(departure);
+    double margin = departure.bytes <= LONGEST_SHORT ? short_margin : long_margin;
     bool direct = departure.may_go_direct && costs.direct * margin < costs.ring;
     double best = direct ? costs.direct : costs.ring / margin;
     bool is_promising =

@@ -107,16 +107,17 @@ bool offer_help(channel_t *channel, peer_t *reader, transfer_t *transfer)
     if (!claim(&ack->help, HELP_TAKEN))
         return false;
 
-    uint64_t began = transfer->mode == COPY_BY_WRITER && transfer->timed ? clock_nanoseconds() : 0;
+    uint64_t began = transfer->timed ? clock_nanoseconds() : 0;
     char *mapped = mapped_address(reader, ack->help_target, ack->help_bytes);
     bool given = mapped ? memcpy(mapped, ack->help_source, ack->help_bytes) != NULL
                         : copy_across(process_vm_writev, reader, ack->help_source, ack->help_target,
                                       ack->help_bytes);
     if (began) {
-        uint64_t spent = clock_nanoseconds() - began;
+        uint64_t spent =
+            (clock_nanoseconds() - began) * (ack->help_bytes < transfer->bytes ? 2 : 1);
 
         side_lock(channel, &channel->sending);
-        copy_tuner_note(&reader->copy_tuner, reader->ours->paces, PACE_BY_WRITER, ack->help_bytes,
+        copy_tuner_note(&reader->copy_tuner, reader->ours->paces, PACE_BY_WRITER, transfer->bytes,
                         spent);
         side_unlock(channel, &channel->sending);
     }

@@ -127,13 +127,30 @@ TEST(a_tie_goes_to_the_ring_only_for_a_short_message)
     assert_in_range(send_all(&pair, 0, 4 * MIB, false, tie), MOST, MESSAGES);
 }
 
-TEST(the_ring_must_win_by_most_in_an_exchange_that_fits_the_cache)
+TEST(single_copy_is_judged_once_its_caches_are_warm)
 {
-    const costs_t exchange = {.ring = 10000, .direct = 25000};
+    pair_t pair = {0};
+    int direct = 0, in_a_row = 0;
 
-    assert_in_range(send_all(&(pair_t){0}, 0, MIB, false, exchange), MOST, MESSAGES);
-    assert_in_range(send_all(&(pair_t){0}, 0, 4 * MIB, false, exchange), 0, FEW);
-    assert_in_range(send_all(&(pair_t){0}, 0, MIB, true, exchange), 0, FEW);
+    for (int i = 0; i < MESSAGES; i++) {
+        advice_t advice = advise(&pair, 0, (departure_t){MIB, false, .may_go_direct = true});
+
+        in_a_row = advice.path == PATH_DIRECT ? in_a_row + 1 : 0;
+        direct += advice.path == PATH_DIRECT;
+        if (advice.timed && advice.path == PATH_DIRECT)
+            note(&pair, 1, PACE_DIRECT, MIB, in_a_row <= 5 ? 20000 : 9000);
+        else if (advice.timed)
+            note(&pair, 0, PACE_INTO_RING, MIB, 10000);
+    }
+    assert_in_range(direct, MOST, MESSAGES);
+}
+
+TEST(the_slower_half_of_a_single_copy_counts)
+{
+    pair_t pair = {0};
+
+    note(&pair, 0, PACE_BY_WRITER, MIB, 4 * cheap_direct.direct);
+    assert_in_range(send_all(&pair, 0, MIB, true, cheap_direct), 0, FEW);
 }
 
 TEST(the_two_copies_of_one_chunk_do_not_overlap)
@@ -187,7 +204,7 @@ TEST(a_detour_does_not_win_because_the_caches_have_warmed_up)
 
     for (int i = 0; i < MESSAGES; i++) {
         advice_t advice = advise(&pair, 0, departure);
-        uint64_t spent = i < 10 ? 20000 : 10000;
+        uint64_t spent = i < 20 ? 20000 : 10000;
 
         count += advice.path == PATH_DETOUR;
         if (advice.timed && advice.path == PATH_RING)
@@ -222,7 +239,8 @@ int main(void)
         cmocka_unit_test(it_follows_the_faster_way_as_that_changes),
         cmocka_unit_test(both_ends_of_an_exchange_choose_alike),
         cmocka_unit_test(a_tie_goes_to_the_ring_only_for_a_short_message),
-        cmocka_unit_test(the_ring_must_win_by_most_in_an_exchange_that_fits_the_cache),
+        cmocka_unit_test(single_copy_is_judged_once_its_caches_are_warm),
+        cmocka_unit_test(the_slower_half_of_a_single_copy_counts),
         cmocka_unit_test(the_two_copies_of_one_chunk_do_not_overlap),
         cmocka_unit_test(it_keeps_sizes_apart),
         cmocka_unit_test(a_detour_is_taken_only_while_it_is_the_fastest),
