@@ -12,18 +12,27 @@ static senders_t senders_of(const sending_t *sending)
     return form_is_nonblocking(sending->form) ? SENDERS_MAY_LEAVE : SENDERS_IDLE;
 }
 
-/* A message of one chunk has its two copies through the ring one after the other. Two ranks that
- * are idle, each on a core of its own, may be quicker to copy half each. */
-static bool may_halve(const team_t *team, size_t bytes)
+static bool suits_pair(const team_t *team, size_t bytes)
 {
     return bytes > 0 && bytes >= settings.single_copy_min && team->on_channel &&
            team_peers(team) == 2 && settings.single_copy && !cores_are_shared();
 }
 
+/* A message of one chunk has its two copies through the ring one after the other. Two ranks that
+ * are idle, each on a core of its own, may be quicker to copy half each. For the shortest, what
+ * that could save is less than lowering does. */
+static bool may_halve(const team_t *team, size_t bytes)
+{
+    enum { LONGEST_NOT_TRIED = 16 << 10 };
+
+    return suits_pair(team, bytes) &&
+           (bytes > LONGEST_NOT_TRIED || settings.single_copy != SINGLE_COPY_IF_FASTER);
+}
+
 /* A copy between two symmetric heaps needs no system call. */
 static bool lies_in_heap(const team_t *team, const void *data, size_t bytes)
 {
-    return team->shares_heaps && may_halve(team, bytes) &&
+    return team->shares_heaps && suits_pair(team, bytes) &&
            (uintptr_t)data - (uintptr_t)team->set.heap.base < team->set.heap.bytes;
 }
 
