@@ -35,6 +35,8 @@ core_libcore_la_SOURCES = \
     core/patterns/gateways.c \
     core/patterns/halving.c \
     core/patterns/partition.c \
+    core/patterns/phases.c \
+    core/patterns/portions.c \
     core/patterns/relay.c \
     core/patterns/rooted.c \
     core/patterns/rooted_tree.c \
@@ -47,6 +49,7 @@ core_libcore_la_SOURCES = \
     core/op/operations.def \
     core/topology/group.c \
     core/topology/layout.c \
+    core/topology/leaders.c \
     core/topology/levels.c \
     core/plan/lowering.c \
     core/plan/copy.c \

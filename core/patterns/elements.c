@@ -21,12 +21,17 @@ static segments_t element_segments(const call_t *call, range_t whole, size_t wan
     return (segments_t){whole, min_size(bytes, whole.bytes), divide_up(whole.bytes, bytes)};
 }
 
+segments_t node_segments(const call_t *call, range_t whole)
+{
+    return element_segments(call, whole, node_segment);
+}
+
 segments_t vector_segments(const call_t *call, range_t whole, int depth)
 {
     if (!call->commutes)
         return segments_of(whole, SIZE_MAX);
     if (call->layout->nodes == 1 && !call->remote_size)
-        return element_segments(call, whole, node_segment);
+        return node_segments(call, whole);
 
     size_t modelled = min_size(pipeline_segment(call, whole.bytes, depth), stream_segment(call));
     size_t filling = depth > 1 ? whole.bytes / FILL_SHARE / (size_t)(depth - 1) : SIZE_MAX;
@@ -87,7 +92,7 @@ void plan_scatter_end(plan_t *plan, const call_t *call, range_t result)
         return;
     }
 
-    segments_t segments = element_segments(call, result, node_segment);
+    segments_t segments = node_segments(call, result);
     range_t slot = plan_scratch(plan, segments.bytes);
     for (size_t i = 0; i < segments.count; i++)
         plan_copy(plan, plan_set_aside(plan, call, segment_at(segments, i), slot),

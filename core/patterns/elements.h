@@ -20,6 +20,9 @@ static inline range_t own_vector(const call_t *call)
 /* Segments for the call's ranks, to pass through `depth` messages one after the other. */
 segments_t vector_segments(const call_t *call, range_t whole, int depth);
 
+/* Segments for some ranks of one node, if the operation commutes. */
+segments_t node_segments(const call_t *call, range_t whole);
+
 /* The same segment of another range. */
 static inline range_t segment_in(range_t range, segments_t segments, size_t index)
 {

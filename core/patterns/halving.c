@@ -116,6 +116,7 @@ void plan_halving(const halving_t *halving)
 
         trade_halves(halving, 1 << round, held, COMBINING);
         hand_over(halving, 1 << round, 1 << round, held, COMBINING);
+        plan_gap(halving->plan);
     }
 }
 
@@ -135,6 +136,7 @@ void plan_halving_allgather(const halving_t *halving)
         for (int digit = owners; digit >= width; digit /= 2)
             if (returning_takers(halving->call, digit) == width)
                 hand_over(halving, digit, width, halving->work, SPREADING);
+        plan_gap(halving->plan);
     }
 }
 
@@ -145,12 +147,14 @@ void plan_halving_gather(const halving_t *halving)
     int owners = halving_owners(call), collector = call->root % owners;
     int apart = call->rank ^ collector;
 
-    for (int width = owners / 2; width > 0 && apart < 2 * width; width /= 2) {
+    for (int width = owners / 2; width > 0; width /= 2) {
         bool sends = apart >= width;
 
-        meet(halving,
-             (meeting_t){call->rank ^ width, 2 * width, sends ? THIS_RANK_KEEPS : PEER_KEEPS},
-             halving->work, SPREADING);
+        if (apart < 2 * width)
+            meet(halving,
+                 (meeting_t){call->rank ^ width, 2 * width, sends ? THIS_RANK_KEEPS : PEER_KEEPS},
+                 halving->work, SPREADING);
+        plan_gap(halving->plan);
     }
     if (collector == call->root)
         return;

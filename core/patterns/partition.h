@@ -9,10 +9,13 @@
 #define NEWCOLL_PATTERNS_PARTITION_H
 
 #include "core/patterns/fold.h"
+#include "core/topology/group.h"
 
 typedef struct {
     plan_t *plan;
     const call_t *call;
+    group_t group;
+    const range_t *blocks; /* each member's operand; NULL for those of owned_block */
     segments_t segments;
     range_t spare;
     slots_t gathered; /* none if messages are combined as they arrive */
@@ -20,10 +23,17 @@ typedef struct {
 
 partition_t plan_partition(plan_t *plan, const call_t *call);
 
+/* Among some ranks of a node, on blocks no longer than `longest`, which the caller fills in. */
+partition_t plan_partition_on_node(plan_t *plan, const call_t *call, const group_t *group,
+                                   range_t longest);
+
 /* Segment `index` of `rank`'s block, in the input and at the same place in the output. */
 static inline range_t partition_input(const partition_t *partition, int rank, size_t index)
 {
-    return segment_in(owned_block(partition->call, rank), partition->segments, index);
+    range_t block =
+        partition->blocks ? partition->blocks[rank] : owned_block(partition->call, rank);
+
+    return segment_in(block, partition->segments, index);
 }
 
 static inline range_t partition_output(const partition_t *partition, int rank, size_t index)

@@ -55,6 +55,7 @@ static void combine_batch(const circuit_t *circuit)
                                 operand(circuit, operands + 1, i),
                                 partial(circuit, operands + 1, i));
         }
+        plan_gap(circuit->plan);
     }
 }
 
@@ -65,6 +66,7 @@ static void spread_batch(const circuit_t *circuit)
             plan_send(circuit->plan, circuit->next, finished(circuit, behind, i));
             plan_receive(circuit->plan, circuit->previous, finished(circuit, behind + 1, i));
         }
+        plan_gap(circuit->plan);
     }
 }
 

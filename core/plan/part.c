@@ -119,3 +119,34 @@ void plan_part(plan_t *plan, const call_t *call, part_t part)
     for (size_t i = 0; i < built.count; i++)
         plan_append(plan, built.steps[i]);
 }
+
+void strand_build(strand_t *strand, plan_t *plan, const call_t *call, part_t part)
+{
+    plan_t *inner = plan->inner;
+    range_t scratch = plan->part_scratch;
+
+    strand->gaps.count = strand->appended = 0;
+    strand->inner.gaps = &strand->gaps;
+    plan->inner = &strand->inner;
+    plan->part_scratch = strand->scratch;
+    strand->built = plan_part_steps(plan, call, part);
+    strand->scratch = plan->part_scratch;
+    plan->part_scratch = scratch;
+    plan->inner = inner;
+}
+
+void strand_advance(strand_t *strand, plan_t *plan, size_t done, size_t total)
+{
+    const size_t *places = strand->gaps.places.data;
+    size_t gap = done * strand->gaps.count / total;
+    size_t end = min_size(gap < strand->gaps.count ? places[gap] : SIZE_MAX, strand->built.count);
+
+    while (strand->appended < end)
+        plan_append(plan, strand->built.steps[strand->appended++]);
+}
+
+void strand_free(strand_t *strand)
+{
+    plan_free(&strand->inner);
+    region_free(&strand->gaps.places);
+}

@@ -12,8 +12,8 @@
  *         plan_part(plan, call, bcast_within(&group, data));
  *     }
  *
- * Ranks must list the parts that they have in common in the same order. All parts of a plan use the
- * same scratch, so their number does not add to it.
+ * Ranks must list the parts that they have in common in the same order. All parts of a plan but a
+ * strand use the same scratch, so their number does not add to it.
  */
 #ifndef NEWCOLL_PLAN_PART_H
 #define NEWCOLL_PLAN_PART_H
@@ -44,6 +44,25 @@ typedef struct {
 } steps_t;
 
 steps_t plan_part_steps(plan_t *plan, const call_t *call, part_t part);
+
+/* A *strand* is a part that runs beside the plan's other parts, with scratch of its own. Its steps
+ * are appended a few gaps (plan_gap) at a time. A zeroed strand is empty, and one strand can hold
+ * one part after the other. */
+typedef struct {
+    plan_t inner;
+    gaps_t gaps;
+    range_t scratch;
+    steps_t built;
+    size_t appended;
+} strand_t;
+
+void strand_build(strand_t *strand, plan_t *plan, const call_t *call, part_t part);
+
+/* Appends the steps up to the first gap that is more than `done` / `total` of the way through them,
+ * or all if there is none. */
+void strand_advance(strand_t *strand, plan_t *plan, size_t done, size_t total);
+
+void strand_free(strand_t *strand);
 
 static inline part_t bcast_within(const group_t *group, range_t message)
 {

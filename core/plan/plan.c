@@ -177,6 +177,15 @@ void plan_copy(plan_t *plan, range_t source, range_t target)
     append_unless_empty(plan, (step_t){.kind = STEP_COPY, .range = target, .source = source});
 }
 
+void plan_gap(plan_t *plan)
+{
+    gaps_t *gaps = plan->gaps;
+    size_t *places = gaps ? reserve(plan, &gaps->places, (gaps->count + 1) * sizeof *places) : NULL;
+
+    if (places)
+        places[gaps->count++] = plan->count;
+}
+
 range_t plan_scratch(plan_t *plan, size_t bytes)
 {
     plan->scratch_bytes += bytes;

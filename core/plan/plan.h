@@ -53,7 +53,14 @@ typedef struct plan {
     region_t step_memory, reader_memory, workspace, notes;
     struct plan *inner; /* where its parts are built */
     range_t part_scratch;
+    struct gaps *gaps; /* NULL unless it is built for a strand (part.h) */
 } plan_t;
+
+/* How many steps lie before each gap of a plan. */
+typedef struct gaps {
+    size_t count;
+    region_t places;
+} gaps_t;
 
 /* Empties the plan and keeps its memory. */
 void plan_reset(plan_t *plan);
@@ -84,6 +91,11 @@ step_t plan_share_step(plan_t *plan, const int *readers, int count);
 
 /* Appends the step as it is, even with an empty range. */
 void plan_append(plan_t *plan, step_t step);
+
+/* Marks a *gap*: a place at which a composed plan may put other work, while the last messages are
+ * in flight. All ranks must mark equally many, and a message must have both its ends between the
+ * same two. Only where all messages flow one way may a receive come a gap before its send. */
+void plan_gap(plan_t *plan);
 
 /* Fresh scratch for the steps to use. */
 range_t plan_scratch(plan_t *plan, size_t bytes);

@@ -120,7 +120,7 @@ const char builtin_rules_text[] =
     "allreduce nodes 1 ranks ..32 use partitioned\n"
     "allreduce nodes 1 use halving\n"
     "allreduce per-node 2..8 bytes 64K.. use multileader\n"
-    "allreduce per-node 9..32 bytes 512K.. use multileader\n"
+    "allreduce per-node 9.. bytes 512K.. use multileader\n"
     "allreduce per-node 2.. use hierarchical\n"
     "allreduce bytes ..8K use recursive_doubling\n"
     "allreduce bytes ..8K use tree\n"

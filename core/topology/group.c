@@ -34,29 +34,44 @@ group_t group_at(const layout_t *layout, int level, int rank, int chief)
     return group;
 }
 
-group_t group_of_node(const layout_t *layout, int rank, int chief)
+group_t group_of_domain(const layout_t *layout, int level, int rank, int chief)
+{
+    int position = layout_position(layout, rank), chief_at = layout_position(layout, chief);
+    domain_t domain = domain_at(layout, level, position);
+    bool has_chief = chief_at >= domain.first && chief_at < domain.end;
+
+    return (group_t){.layout = layout,
+                     .kind = GROUP_DOMAIN,
+                     .size = domain.end - domain.first,
+                     .own = position - domain.first,
+                     .leader = has_chief ? chief_at - domain.first : 0,
+                     .chief = chief,
+                     .first = domain.first};
+}
+
+group_t group_of_holders(const layout_t *layout, portion_t portion, int level, int rank)
+{
+    group_t group = group_at(layout, level, rank, portion_holder(layout, portion, level, rank));
+
+    group.own = NO_MEMBER;
+    for (int member = 0; member < group.size; member++) {
+        group.ranks[member] = portion_holder(layout, portion, level - 1, group.ranks[member]);
+        group.own = group.ranks[member] == rank ? member : group.own;
+    }
+    return group;
+}
+
+group_t group_of_leaders(const layout_t *layout, portion_t portion, int rank, int chief)
 {
     int node = layout_node(layout, rank);
 
     return (group_t){.layout = layout,
-                     .kind = GROUP_NODE,
-                     .size = layout_width(layout, node),
-                     .own = layout_index(layout, rank),
-                     .leader = layout_node(layout, chief) == node ? layout_index(layout, chief) : 0,
-                     .chief = chief,
-                     .node = node};
-}
-
-group_t group_across_nodes(const layout_t *layout, int rank)
-{
-    int index = layout_index(layout, rank);
-
-    return (group_t){.layout = layout,
-                     .kind = GROUP_OF_NODES,
+                     .kind = GROUP_OF_LEADERS,
                      .size = layout->nodes,
-                     .own = layout_node(layout, rank),
-                     .chief = layout_member(layout, 0, index),
-                     .index = index};
+                     .own = portion_leader(layout, portion, node) == rank ? node : NO_MEMBER,
+                     .leader = layout_node(layout, chief),
+                     .chief = chief,
+                     .portion = portion};
 }
 
 group_t group_of_all(const layout_t *layout, int rank, int chief)
@@ -72,13 +87,14 @@ group_t group_of_all(const layout_t *layout, int rank, int chief)
 int group_rank(const group_t *group, int member)
 {
     switch (group->kind) {
-    case GROUP_NODE:
-        return layout_member(group->layout, group->node, member);
+    case GROUP_DOMAIN:
+        return layout_rank_at(group->layout, group->first + member);
     case GROUP_IN_NODE:
         return group->ranks[member];
     case GROUP_OF_NODES:
-        return member == group->leader ? group->chief
-                                       : layout_member(group->layout, member, group->index);
+        return member == group->leader ? group->chief : layout_member(group->layout, member, 0);
+    case GROUP_OF_LEADERS:
+        return portion_leader(group->layout, group->portion, member);
     case GROUP_WHOLE:
         break;
     }
@@ -89,5 +105,7 @@ layout_t group_layout(const group_t *group)
 {
     if (group->kind == GROUP_WHOLE)
         return *group->layout;
-    return layout_in_runs(group->size, group->kind == GROUP_OF_NODES ? 1 : group->size);
+
+    bool apart = group->kind == GROUP_OF_NODES || group->kind == GROUP_OF_LEADERS;
+    return layout_in_runs(group->size, apart ? 1 : group->size);
 }

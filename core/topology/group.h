@@ -5,9 +5,15 @@
 #ifndef NEWCOLL_TOPOLOGY_GROUP_H
 #define NEWCOLL_TOPOLOGY_GROUP_H
 
-#include "core/topology/levels.h"
+#include "core/topology/leaders.h"
 
-typedef enum { GROUP_WHOLE, GROUP_NODE, GROUP_IN_NODE, GROUP_OF_NODES } group_kind_t;
+typedef enum {
+    GROUP_WHOLE,
+    GROUP_DOMAIN,
+    GROUP_IN_NODE,
+    GROUP_OF_NODES,
+    GROUP_OF_LEADERS
+} group_kind_t;
 
 enum { NO_MEMBER = -1 };
 
@@ -18,19 +24,29 @@ typedef struct {
     int size;
     int own;    /* this rank's number, or NO_MEMBER */
     int leader; /* the leader's number */
-    int chief, node;
-    int index;                /* within their nodes, of a GROUP_OF_NODES' ranks but the chief */
+    int chief;
+    int first;                /* position, of a GROUP_DOMAIN */
+    portion_t portion;        /* of a GROUP_OF_LEADERS */
     int ranks[WIDEST_DOMAIN]; /* of a GROUP_IN_NODE */
 } group_t;
 
 /* The leaders of the domains one level down, in `rank`'s domain at `level`, by position. */
 group_t group_at(const layout_t *layout, int level, int rank, int chief);
 
-/* All the ranks of `rank`'s node, by position. */
-group_t group_of_node(const layout_t *layout, int rank, int chief);
+/* All the ranks of `rank`'s domain at `level`, by position. */
+group_t group_of_domain(const layout_t *layout, int level, int rank, int chief);
 
-/* The ranks that have `rank`'s index within their nodes, which must be equally wide. */
-group_t group_across_nodes(const layout_t *layout, int rank);
+static inline group_t group_of_node(const layout_t *layout, int rank, int chief)
+{
+    return group_of_domain(layout, node_level(layout), rank, chief);
+}
+
+/* The holders of a portion in the domains one level down, in `rank`'s domain at `level`, which is
+ * above the innermost and at most the node's. */
+group_t group_of_holders(const layout_t *layout, portion_t portion, int level, int rank);
+
+/* A portion's leader on each node. The one on the chief's node leads them. */
+group_t group_of_leaders(const layout_t *layout, portion_t portion, int rank, int chief);
 
 /* All the ranks, by rank. */
 group_t group_of_all(const layout_t *layout, int rank, int chief);

@@ -125,6 +125,32 @@ static void serve_blocks_past_4_gib(const subject_t *subject)
     }
 }
 
+static bool overlaps_phases(const subject_t *subject)
+{
+    const char *name = subject->algorithm->name;
+
+    return operation_reduces(subject->operation) &&
+           (strcmp(name, "hierarchical") == 0 || strcmp(name, "multileader") == 0);
+}
+
+/* Vectors of several slices, whose phases overlap, with every algorithm between the nodes. */
+static void serve_long_vectors(const subject_t *subject, const algorithm_t *inner)
+{
+    verdict_t verdict;
+
+    for (int i = 0; i < 8; i++) {
+        sample_t sample = draw(subject, 4 + random_int(10), PLACED_IN_RUNS + i % 4);
+        bool scatters = side_is_each(operations[subject->operation].gives);
+
+        sample.inner = inner;
+        sample.per_node = 2 + random_int(3);
+        sample.bytes = (MIB + random_below(4 * MIB)) / (scatters ? (size_t)sample.ranks[0] : 1);
+        sample.method.segment = random_int(2) ? 0 : 100 * KIB;
+        sample.commutes = true;
+        sample_try(sample, &verdict);
+    }
+}
+
 /* A segment size that the user has set needs the sizes to agree, and so does a long broadcast. */
 static void serve_generous_receivers(const subject_t *subject)
 {
@@ -194,6 +220,8 @@ static void serve_with_every_part(const subject_t *subject)
             sample.per_node = 2 + i % 3;
             sample_try(sample, &verdict);
         }
+        if (!inner->inter && parts.asked[inner->family] && overlaps_phases(subject))
+            serve_long_vectors(subject, inner);
     }
 }
 

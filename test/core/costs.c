@@ -358,6 +358,91 @@ TEST(a_reduction_loads_the_busiest_link_with_what_it_must)
     }
 }
 
+static bool leaves_node(const participant_t *participant, const step_t *step)
+{
+    const layout_t *layout = participant->call.layout;
+
+    return step->kind == STEP_SEND &&
+           layout_node(layout, step->peer) != layout_node(layout, participant->call.rank);
+}
+
+typedef struct {
+    int senders;       /* the ranks that send to another node */
+    size_t most_bytes; /* that one of them sends there */
+    int turns; /* how often the last of them goes on from there to a message inside its node */
+} leading_t;
+
+static leading_t leading_of(sample_t sample)
+{
+    setting_t setting;
+    verdict_t verdict = {0};
+    leading_t leading = {0};
+
+    sample.element = 8;
+    sample.commutes = true;
+    sample_prove(sample);
+    setting_init(&setting, sample);
+
+    plan_set_t plan_set = plan_set_build(&setting.scenario, &verdict);
+    for (int rank = 0; rank < plan_set.count; rank++) {
+        const participant_t *participant = &plan_set.participants[rank];
+        const plan_t *plan = &participant->plan;
+        size_t bytes = 0;
+        int turns = 0;
+        bool sent = false;
+
+        for (const step_t *step = plan->steps; step < plan->steps + plan->count; step++) {
+            bool inside = step->kind == STEP_RECEIVE && layout_node(setting.layouts, step->peer) ==
+                                                            layout_node(setting.layouts, rank);
+
+            bytes += leaves_node(participant, step) ? step->range.bytes : 0;
+            turns += sent && inside;
+            sent = (sent && !inside) || leaves_node(participant, step);
+        }
+        leading.senders += bytes > 0;
+        leading.most_bytes = max_size(leading.most_bytes, bytes);
+        leading.turns = bytes > 0 ? turns : leading.turns;
+    }
+    plan_set_free(&plan_set);
+    setting_free(&setting);
+    return leading;
+}
+
+TEST(unequal_and_large_nodes_have_several_leaders)
+{
+    static const struct {
+        int ranks, per_node, leaders;
+    } jobs[] = {{12, 4, 4}, {19, 8, 3}, {240, 80, 32}};
+    const size_t bytes = 2304 * KIB;
+
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        sample_t sample = on_nodes(OP_ALLREDUCE, NULL, 3, jobs[i].per_node, bytes);
+
+        sample.ranks[0] = jobs[i].ranks;
+
+        leading_t leading = leading_of(sample);
+        assert_int_equal(leading.senders, 3 * jobs[i].leaders);
+        assert_in_range(leading.most_bytes, 1, 2 * bytes / (size_t)jobs[i].leaders);
+    }
+}
+
+/* Phases that follow one another would make a leader turn to its node once a slice. */
+TEST(a_leader_works_for_its_node_between_its_messages_to_others)
+{
+    static const algorithm_t *const overlapping[] = {
+        &reduce_hierarchical, &reduce_multileader, &allreduce_hierarchical, &allreduce_multileader,
+        &reduce_scatter_hierarchical};
+
+    for (size_t i = 0; i < COUNT_OF(overlapping); i++) {
+        const algorithm_t *algorithm = overlapping[i];
+        size_t bytes = algorithm->family == OP_REDUCE_SCATTER ? 512 * KIB : 8 * MIB;
+        int slices = algorithm->refuses == allreduce_multileader.refuses ? 4 : 8;
+
+        assert_in_range(leading_of(on_nodes(algorithm->family, algorithm, 8, 2, bytes)).turns,
+                        2 * slices, 1000);
+    }
+}
+
 TEST(no_empty_block_is_sent)
 {
     const algorithm_t *algorithm;
@@ -485,6 +570,8 @@ int main(void)
         cmocka_unit_test(small_irregular_blocks_take_logarithmic_rounds),
         cmocka_unit_test(those_who_give_small_blocks_wait_for_nobody),
         cmocka_unit_test(a_reduction_loads_the_busiest_link_with_what_it_must),
+        cmocka_unit_test(unequal_and_large_nodes_have_several_leaders),
+        cmocka_unit_test(a_leader_works_for_its_node_between_its_messages_to_others),
         cmocka_unit_test(no_empty_block_is_sent),
         cmocka_unit_test(an_alltoall_stays_within_its_scratch),
         cmocka_unit_test(huge_blocks_in_place_need_under_8_mib),

@@ -193,6 +193,49 @@ TEST(sockets_that_are_no_subtrees_cost_what_the_manual_says)
     }
 }
 
+/* The last node may be short. Neither a socket nor a cache is a subtree of the canonical term. */
+static sample_t on_three_nodes(const algorithm_t *algorithm, int ranks, int stride, size_t bytes)
+{
+    sample_t sample = on_a_node("package:2 l3:3 core:6", ranks, algorithm->family, bytes);
+
+    sample.placement = PLACED_IN_RUNS;
+    sample.method.algorithm = algorithm;
+    sample.core_stride = stride;
+    sample.root = 0;
+    return sample;
+}
+
+/* The bytes between the sockets of one node; those between nodes cross their level too. */
+static size_t between_sockets(sample_t sample)
+{
+    enum { SOCKETS = 1, NODES };
+    verdict_t verdict = sample_prove(sample);
+
+    return verdict.crossing_bytes[SOCKETS] - verdict.crossing_bytes[NODES];
+}
+
+TEST(a_reduction_on_several_nodes_crosses_between_sockets_once_each_way)
+{
+    static const size_t lengths[] = {96, 96 * KIB, 6 * MIB};
+
+    for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
+        size_t bytes = lengths[i / 2];
+        int stride = i % 2 ? 19 : 1, ranks = i % 2 ? 108 : 97;
+
+        assert_int_equal(
+            between_sockets(on_three_nodes(&reduce_hierarchical, ranks, stride, bytes)), 3 * bytes);
+        assert_int_equal(
+            between_sockets(on_three_nodes(&allreduce_hierarchical, ranks, stride, bytes)),
+            6 * bytes);
+        assert_int_equal(
+            between_sockets(on_three_nodes(&allreduce_multileader, ranks, stride, bytes)),
+            6 * bytes);
+        /* The leaders on the root's other socket bring it half of the result. */
+        assert_in_range(between_sockets(on_three_nodes(&reduce_multileader, ranks, stride, bytes)),
+                        3 * bytes, 3 * bytes + bytes / 2);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +246,7 @@ int main(void)
         cmocka_unit_test(spread_data_enters_no_domain_twice),
         cmocka_unit_test(a_long_reduction_crosses_between_subtrees_once_each_way),
         cmocka_unit_test(sockets_that_are_no_subtrees_cost_what_the_manual_says),
+        cmocka_unit_test(a_reduction_on_several_nodes_crosses_between_sockets_once_each_way),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

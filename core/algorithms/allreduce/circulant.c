@@ -58,6 +58,7 @@ static void combine(plan_t *plan, const call_t *call, round_t round, range_t hel
                              .in = piece_of(call, own_output(call), round.near, piece),
                              .other = piece_of(call, held, round.near, piece),
                              .operand = OPERAND_LEFT});
+    plan_gap(plan);
 }
 
 static void spread(plan_t *plan, const call_t *call, round_t round)
@@ -67,6 +68,7 @@ static void spread(plan_t *plan, const call_t *call, round_t round)
                    (trade_t){.peer = round.ahead,
                              .out = piece_of(call, own_output(call), round.near, piece),
                              .in = piece_of(call, own_output(call), round.far, piece)});
+    plan_gap(plan);
 }
 
 /* Of an odd number of parts, the first round neither sends nor combines the middle one. */

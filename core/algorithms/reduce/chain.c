@@ -53,6 +53,7 @@ static void build(plan_t *plan, const call_t *call)
             plan_send(plan, links.next, ready);
             ready = partial;
         }
+        plan_gap(plan);
     }
 }
 

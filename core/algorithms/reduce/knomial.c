@@ -101,6 +101,7 @@ static void build(plan_t *plan, const call_t *call)
         climb(plan, call, spare, segment,
               is_root ? segment_in(own_output(call), segments, i)
                       : slot_at(slots, i, segment.bytes));
+        plan_gap(plan);
     }
 }
 

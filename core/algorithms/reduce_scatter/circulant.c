@@ -50,6 +50,7 @@ static void combine(plan_t *plan, const call_t *call, range_t packed, const size
                              .in = near,
                              .other = near,
                              .operand = OPERAND_LEFT});
+        plan_gap(plan);
     }
 }
 

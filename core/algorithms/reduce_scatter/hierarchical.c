@@ -6,83 +6,124 @@
  *   3. The leaders run the reduce_scatter that the rules choose.
  *   4. Each leader hands out the blocks of its node.
  *
+ * Steps 1 and 2 of one slice, step 3 of the one before and step 4 of the one before that overlap
+ * (core/patterns/phases.h).
+ *
  * Source: common practice.
- * Cost: that of a reduce_scatter among the nodes, and a reduce of p n bytes inside each.
+ * Cost: that of a reduce_scatter among the nodes, and a reduce of one slice inside each.
  */
 #include "core/algorithms/algorithm.h"
-#include "core/patterns/slices.h"
-#include "core/plan/part.h"
+#include "core/patterns/phases.h"
 
 typedef struct {
     plan_t *plan;
     const call_t *call;
-    size_t index, count;
-    range_t result; /* of all slices */
-} slice_t;
+    group_t node, leaders;
+    size_t slices;
+    range_t result;
+    slots_t packed, blocks; /* for a slice, and at a leader for its node's block of that */
+    size_t *starts;         /* of each node's block, in the slice that was packed last */
+} job_t;
 
 static const char *refuses(const call_t *call)
 {
     return call->commutes ? needs_nodes_to_combine(call) : needs_to_commute(call);
 }
 
-static range_t part_of(slice_t slice, int rank)
+static range_t part_of(const job_t *job, size_t slice, int rank)
 {
-    return even_part(slice.call, input_block(slice.call, rank), slice.index, slice.count);
+    return even_part(job->call, input_block(job->call, rank), slice, job->slices);
 }
 
-/* Sorts the slice by node, and notes where each node's block starts. */
-static range_t pack(slice_t slice, range_t packed, size_t *starts)
+static size_t node_block_bytes(const job_t *job, size_t slice)
 {
-    const layout_t *layout = slice.call->layout;
+    size_t bytes = 0;
+
+    for (int i = 0; i < job->node.size; i++)
+        bytes += part_of(job, slice, group_rank(&job->node, i)).bytes;
+    return bytes;
+}
+
+static range_t packed_slice(const job_t *job, size_t slice)
+{
+    return slot_at(job->packed, slice, job->starts[job->leaders.size]);
+}
+
+static void pack(const job_t *job, size_t slice)
+{
+    const layout_t *layout = job->call->layout;
+    range_t room = slot_at(job->packed, slice, job->packed.each);
     size_t end = 0;
 
     for (int node = 0; node < layout->nodes; node++) {
-        starts[node] = end;
+        job->starts[node] = end;
         for (int i = 0; i < layout_width(layout, node); i++)
-            plan_pack(slice.plan, part_of(slice, layout_member(layout, node, i)), packed, &end);
+            plan_pack(job->plan, part_of(job, slice, layout_member(layout, node, i)), room, &end);
     }
-    starts[layout->nodes] = end;
-    return range_part(packed, 0, end);
+    job->starts[layout->nodes] = end;
 }
 
-static void scatter_on_node(slice_t slice, const group_t *node, range_t block)
+static void combine(const void *context, piece_t piece)
 {
-    range_t result = even_part(slice.call, slice.result, slice.index, slice.count);
+    const job_t *job = context;
 
-    if (node->own != 0) {
-        plan_receive(slice.plan, group_rank(node, 0), result);
+    if (piece.index == 0)
+        pack(job, piece.slice);
+
+    range_t packed = piece_in(job->call, packed_slice(job, piece.slice), piece);
+    plan_node_reduce(job->plan, job->call, packed, packed);
+}
+
+static part_t between(const void *context, size_t slice)
+{
+    const job_t *job = context;
+
+    return (part_t){.operation = OP_REDUCE_SCATTER,
+                    .group = &job->leaders,
+                    .input = packed_slice(job, slice),
+                    .output = slot_at(job->blocks, slice, node_block_bytes(job, slice)),
+                    .blocks = {.start = job->starts}};
+}
+
+/* A node's block is a small part of the slice, so it all goes with the first piece. */
+static void hand_out(const void *context, piece_t piece)
+{
+    const job_t *job = context;
+    range_t result = even_part(job->call, job->result, piece.slice, job->slices);
+    range_t block = slot_at(job->blocks, piece.slice, job->blocks.each);
+
+    if (piece.index > 0)
+        return;
+    if (job->node.own != 0) {
+        plan_receive(job->plan, group_rank(&job->node, 0), result);
         return;
     }
-    plan_copy(slice.plan, range_take(&block, result.bytes), result);
-    for (int i = 1; i < node->size; i++)
-        plan_send(slice.plan, group_rank(node, i),
-                  range_take(&block, part_of(slice, group_rank(node, i)).bytes));
+    plan_copy(job->plan, range_take(&block, result.bytes), result);
+    for (int i = 1; i < job->node.size; i++) {
+        int rank = group_rank(&job->node, i);
+
+        plan_send(job->plan, rank, range_take(&block, part_of(job, piece.slice, rank).bytes));
+    }
 }
 
 static void build(plan_t *plan, const call_t *call)
 {
-    group_t node = group_of_node(call->layout, call->rank, 0);
-    group_t leaders = group_at(call->layout, job_level(call->layout), call->rank, 0);
-    slice_t slice = {plan, call, 0, plan_slices(plan, call, leaders.size, false).count,
-                     plan_scatter_result(plan, call)};
-    size_t *starts = plan_workspace(plan, ((size_t)leaders.size + 1) * sizeof *starts);
-    range_t room = plan_scratch(plan, packed_bytes(call, slice.count));
-    range_t block = plan_scratch(plan, node.own == 0 ? room.bytes : 0);
+    const layout_t *layout = call->layout;
+    job_t job = {.plan = plan,
+                 .call = call,
+                 .node = group_of_node(layout, call->rank, 0),
+                 .leaders = group_at(layout, job_level(layout), call->rank, 0),
+                 .slices = plan_slices(plan, call, layout->nodes, false).count,
+                 .result = plan_scatter_result(plan, call),
+                 .starts = plan_workspace(plan, ((size_t)layout->nodes + 1) * sizeof(size_t))};
+    size_t at_leader = job.node.own == 0 ? min_size(job.slices, 2) : 0;
 
-    for (; starts && slice.index < slice.count; slice.index++) {
-        range_t packed = pack(slice, room, starts);
-
-        plan_part(plan, call, reduce_within(&node, packed, packed));
-        plan_part(
-            plan, call,
-            (part_t){.operation = OP_REDUCE_SCATTER,
-                     .group = &leaders,
-                     .input = packed,
-                     .output = range_part(block, 0, starts[node.node + 1] - starts[node.node]),
-                     .blocks = {.start = starts}});
-        scatter_on_node(slice, &node, block);
-    }
-    plan_scatter_end(plan, call, slice.result);
+    if (!job.starts || job.slices == 0)
+        return;
+    job.packed = plan_slots(plan, max_size(at_leader, 1), packed_bytes(call, job.slices));
+    job.blocks = plan_slots(plan, at_leader, node_block_bytes(&job, 0));
+    plan_phases(plan, call, &(phases_t){job.slices, combine, between, hand_out, &job});
+    plan_scatter_end(plan, call, job.result);
 }
 
 const algorithm_t reduce_scatter_hierarchical = {
