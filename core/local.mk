@@ -28,8 +28,10 @@ core_libcore_la_SOURCES = \
     core/verify/tally.c \
     core/verify/terms.c \
     core/verify/verdict.c \
+    core/patterns/bundles.c \
     core/patterns/circulant.c \
     core/patterns/direct.c \
+    core/patterns/edges.c \
     core/patterns/elements.c \
     core/patterns/fold.c \
     core/patterns/gateways.c \

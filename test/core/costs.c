@@ -251,6 +251,31 @@ TEST(small_blocks_between_two_nodes_travel_together)
     assert_int_equal(sample_prove(sample).messages, 16 * 15);
 }
 
+/* With ranks dealt to the nodes in turn, all edges of a ring lead to the next node or the last. */
+TEST(small_blocks_for_neighbours_on_one_node_travel_together)
+{
+    sample_t sample = on_nodes(OP_NEIGHBOR_ALLTOALLV, &neighbor_alltoall_hierarchical, 4, 8, 64);
+    int to_and_from_gateway = 2 * 7, other_nodes = 2;
+
+    sample.placement = PLACED_BY_NODE;
+    sample.spare = 100;
+    assert_int_equal(sample_prove(sample).messages, 4 * (to_and_from_gateway + other_nodes));
+    sample.bytes = 4 * KIB;
+    assert_int_equal(sample_prove(sample).messages, 32 * 2);
+}
+
+/* As in Open MPI, on which a program may rely. No neighbour is on a rank's own node here. */
+TEST(by_default_a_rank_waits_for_none_but_its_neighbours)
+{
+    for (operation_t operation = OP_NEIGHBOR_ALLGATHER; operation <= OP_NEIGHBOR_ALLTOALLW;
+         operation++) {
+        sample_t sample = on_nodes(operation, NULL, 8, 16, 8);
+
+        sample.placement = PLACED_BY_NODE;
+        assert_int_equal(sample_prove(sample).polled, 0);
+    }
+}
+
 TEST(a_barrier_has_few_hops)
 {
     for (int ranks = 2; ranks <= 65; ranks++)
@@ -565,6 +590,8 @@ int main(void)
         cmocka_unit_test(two_groups_use_all_their_links),
         cmocka_unit_test(an_inter_bcast_takes_logarithmic_rounds),
         cmocka_unit_test(small_blocks_between_two_nodes_travel_together),
+        cmocka_unit_test(small_blocks_for_neighbours_on_one_node_travel_together),
+        cmocka_unit_test(by_default_a_rank_waits_for_none_but_its_neighbours),
         cmocka_unit_test(a_barrier_has_few_hops),
         cmocka_unit_test(a_large_block_crosses_only_the_link_of_the_root),
         cmocka_unit_test(small_irregular_blocks_take_logarithmic_rounds),
