@@ -34,26 +34,51 @@ static range_t portion_in(const portions_t *portions, range_t vector, size_t sli
                      (size_t)portions->count);
 }
 
-portions_t plan_portions(plan_t *plan, const call_t *call)
+static range_t operand_of(const portions_t *portions, size_t slice, int index)
+{
+    const size_t *starts = portions->starts;
+
+    if (!starts)
+        return portion_in(portions, own_input(portions->call), slice, index);
+    return range_part(slot_at(portions->slots, slice, portions->slots.each), starts[index],
+                      starts[index + 1] - starts[index]);
+}
+
+portions_t portions_of(plan_t *plan, const call_t *call)
 {
     const layout_t *layout = call->layout;
-    group_t innermost = group_at(layout, 0, call->rank, call->rank);
-    portions_t portions = {.plan = plan, .call = call, .count = leader_count(layout)};
+    int count = leader_count(layout);
+    portions_t portions = {
+        .plan = plan,
+        .call = call,
+        .slices = max_size(slice_count(call, own_vector(call), layout->nodes * count), 1),
+        .count = count,
+        .innermost.group = group_at(layout, 0, call->rank, call->rank)};
 
-    portions.slices =
-        max_size(slice_count(call, own_vector(call), layout->nodes * portions.count), 1);
-
-    range_t longest = portion_in(&portions, own_input(call), 0, 0);
-    portions.innermost = plan_partition_on_node(plan, call, &innermost, longest);
-    portions.first = first_held(&portions, innermost.own);
-    portions.end = first_held(&portions, innermost.own + 1);
+    portions.first = first_held(&portions, portions.innermost.group.own);
+    portions.end = first_held(&portions, portions.innermost.group.own + 1);
     portions.leaders = group_of_leaders(
-        layout, (portion_t){min_int(portions.first, portions.count - 1), portions.count},
-        call->rank, call->root);
+        layout, (portion_t){min_int(portions.first, count - 1), count}, call->rank, call->root);
+    return portions;
+}
+
+void plan_portions_spare(portions_t *portions, size_t longest_portion)
+{
+    portions->innermost =
+        plan_partition_on_node(portions->plan, portions->call, &portions->innermost.group,
+                               (range_t){.bytes = longest_portion});
+}
+
+portions_t plan_portions(plan_t *plan, const call_t *call)
+{
+    portions_t portions = portions_of(plan, call);
+    size_t longest = operand_of(&portions, 0, 0).bytes;
+    size_t slots =
+        portions.leaders.own == NO_MEMBER ? 1 : min_size(portions.slices, SLICES_AT_ONCE);
+
+    plan_portions_spare(&portions, longest);
     if (call_blocks(call, SPACE_OUTPUT) == 0)
-        portions.slots = plan_slots(
-            plan, portions.leaders.own == NO_MEMBER ? 1 : min_size(portions.slices, SLICES_AT_ONCE),
-            (size_t)(portions.end - portions.first) * longest.bytes);
+        portions.slots = plan_slots(plan, slots, (size_t)(portions.end - portions.first) * longest);
     return portions;
 }
 
@@ -61,6 +86,8 @@ range_t portion_kept(const portions_t *portions, size_t slice, int index)
 {
     const call_t *call = portions->call;
 
+    if (portions->starts)
+        return operand_of(portions, slice, index);
     if (call_blocks(call, SPACE_OUTPUT) > 0)
         return portion_in(portions, own_output(call), slice, index);
     if (index < portions->first || index >= portions->end)
@@ -69,7 +96,7 @@ range_t portion_kept(const portions_t *portions, size_t slice, int index)
     size_t each = portions->slots.each / (size_t)(portions->end - portions->first);
     return range_part(slot_at(portions->slots, slice, portions->slots.each),
                       (size_t)(index - portions->first) * each,
-                      portion_in(portions, own_input(call), slice, index).bytes);
+                      operand_of(portions, slice, index).bytes);
 }
 
 static range_t piece_kept(const portions_t *portions, piece_t piece, int index)
@@ -83,18 +110,19 @@ static void trade(const portions_t *portions, piece_t piece, int nth)
     const call_t *call = portions->call;
     partition_t partition = portions->innermost;
     range_t blocks[WIDEST_DOMAIN] = {{0}}, target = {0};
+    size_t longest = 0;
 
     for (int member = 0; member < partition.group.size; member++) {
         int index = first_held(portions, member) + nth;
 
         if (index < first_held(portions, member + 1))
-            blocks[member] =
-                piece_in(call, portion_in(portions, own_input(call), piece.slice, index), piece);
+            blocks[member] = piece_in(call, operand_of(portions, piece.slice, index), piece);
+        longest = max_size(longest, blocks[member].bytes);
     }
     if (portions->first + nth < portions->end)
         target = piece_kept(portions, piece, portions->first + nth);
     partition.blocks = blocks;
-    for (size_t i = 0; i < divide_up(partition.segments.count, piece.count) + 1; i++)
+    for (size_t i = 0; i * partition.segments.bytes < longest; i++)
         plan_partition_segment(&partition, i, segment_in(target, partition.segments, i));
 }
 

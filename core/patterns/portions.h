@@ -20,12 +20,20 @@ typedef struct {
     group_t leaders; /* of the portion that this rank leads, if it is a member */
     partition_t innermost;
     slots_t slots; /* for what it holds, if it has no output */
+    /* Optional: the slots hold whole slices that the caller has packed, and these are where the
+     * portions of the last one start. */
+    size_t *starts;
 } portions_t;
 
 /* For an algorithm's `refuses` and `canonical`. */
 const char *portions_refusal(const call_t *call);
 bool portions_are_canonical(const call_t *call);
 
+/* With no scratch yet: the caller makes the slots, and calls plan_portions_spare. */
+portions_t portions_of(plan_t *plan, const call_t *call);
+void plan_portions_spare(portions_t *portions, size_t longest_portion);
+
+/* For a reduce or an allreduce, whose portions are even parts of each slice. */
 portions_t plan_portions(plan_t *plan, const call_t *call);
 
 /* Where this rank keeps a portion of a slice: in its output, or else in scratch if it holds it. */

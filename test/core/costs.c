@@ -455,8 +455,8 @@ TEST(unequal_and_large_nodes_have_several_leaders)
 TEST(a_leader_works_for_its_node_between_its_messages_to_others)
 {
     static const algorithm_t *const overlapping[] = {
-        &reduce_hierarchical, &reduce_multileader, &allreduce_hierarchical, &allreduce_multileader,
-        &reduce_scatter_hierarchical};
+        &reduce_hierarchical,   &reduce_multileader,          &allreduce_hierarchical,
+        &allreduce_multileader, &reduce_scatter_hierarchical, &reduce_scatter_multileader};
 
     for (size_t i = 0; i < COUNT_OF(overlapping); i++) {
         const algorithm_t *algorithm = overlapping[i];

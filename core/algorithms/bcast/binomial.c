@@ -9,6 +9,9 @@
 
 static void build(plan_t *plan, const call_t *call)
 {
+    /* Sends that run side by side would all end late, and with them the largest subtree's. */
+    if (!call->segment)
+        plan->window = 1;
     plan_tree_bcast(plan, call, 2);
 }
 
