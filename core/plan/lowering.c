@@ -181,6 +181,25 @@ static void add_get(lowering_t *lowering, const step_t *step)
         add_move(lowering, MOVE_REDUCE, step->range, left, right);
 }
 
+/* Whether the puts from `receive` up to `outgoing` may fill a mailbox, in which one earlier message
+ * may still lie. The get would then wait for that peer, who may be waiting for the get's sender. */
+static bool may_fill_mailbox(const lowering_t *lowering, const step_t *receive,
+                             const step_t *outgoing)
+{
+    const plan_t *plan = lowering->plan;
+
+    for (int i = 0; outgoing - receive >= FEWEST_CELLS && i < step_peer_count(outgoing); i++) {
+        int peer = step_peers(plan, outgoing)[i], puts = 0;
+
+        for (const step_t *step = receive + 1; step <= outgoing; step++)
+            for (int j = 0; j < step_peer_count(step); j++)
+                puts += step_peers(plan, step)[j] == peer;
+        if (puts >= FEWEST_CELLS && link_member(lowering->links, peer) >= 0)
+            return true;
+    }
+    return false;
+}
+
 /* Only a receive stays in the window, and its get is made when a later step has to wait for it. */
 static void add_steps(lowering_t *lowering)
 {
@@ -195,6 +214,8 @@ static void add_steps(lowering_t *lowering)
             add_get(lowering, window.steps[0]);
             window_clear(&window);
         }
+        if (window.count > 0 && step_is_outgoing(step))
+            lowering->suits &= !may_fill_mailbox(lowering, window.steps[0], step);
         if (step->kind == STEP_RECEIVE)
             window_add(&window, step);
         else if (step_is_outgoing(step))

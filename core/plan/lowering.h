@@ -9,6 +9,9 @@
 
 #include "core/plan/stepping.h"
 
+/* A mailbox has at least so many cells. */
+enum { FEWEST_CELLS = 4 };
+
 /* How one rank reaches its peers. */
 typedef struct {
     /* For each of the first `count` peers, its number in the channel. A peer with a negative one

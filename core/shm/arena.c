@@ -6,9 +6,10 @@
 #include <unistd.h>
 
 #include "core/base/numbers.h"
+#include "core/plan/lowering.h"
 #include "core/shm/mailbox.h"
 
-enum { FEWEST_CELLS = 4, ENOUGH_CELLS = 16 };
+enum { ENOUGH_CELLS = 16 };
 
 /* An odd number of lines, so that the cells spread over the sets of a cache. */
 enum { LARGEST_CELL = 5 * LINE };

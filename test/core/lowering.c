@@ -254,6 +254,21 @@ TEST(only_what_the_links_take_at_once_is_lowered)
     assert_true(lowers(WINDOW, on_pml, 8) && !lowers(WINDOW + 1, on_pml, 8));
 }
 
+/* The puts could fill their mailbox while its reader waits for the rank whose message is not got.
+ */
+TEST(a_get_is_not_put_off_for_more_puts_than_a_mailbox_holds)
+{
+    for (int puts = FEWEST_CELLS - 1; puts <= FEWEST_CELLS; puts++) {
+        plan_t plan = {0};
+
+        plan_receive(&plan, 2, plan_scratch(&plan, 8));
+        for (int i = 0; i < puts; i++)
+            plan_send(&plan, 1, plan_scratch(&plan, 8));
+        assert_int_equal(lowered_bytes(&plan, &links) > 0, puts < FEWEST_CELLS);
+        plan_free(&plan);
+    }
+}
+
 /* Blocks of 10 bytes lie 100 apart, downwards. */
 static bool locate(void *context, range_t range, ptrdiff_t *offset)
 {
@@ -324,6 +339,7 @@ int main(void)
         cmocka_unit_test(more_puts_than_cells_before_a_get_are_rejected),
         cmocka_unit_test(a_lowered_plan_fills_its_memory_and_may_be_copied),
         cmocka_unit_test(only_what_the_links_take_at_once_is_lowered),
+        cmocka_unit_test(a_get_is_not_put_off_for_more_puts_than_a_mailbox_holds),
         cmocka_unit_test(rebinding_moves_the_places_in_buffers_with_gaps),
         cmocka_unit_test(a_share_fills_the_window_while_later_receives_go_on),
     };
