@@ -41,4 +41,9 @@ perf_simulation_call_la_SOURCES = perf/simulation/call.c perf/simulation/runner.
 perf_simulation_call_la_CPPFLAGS = $(AM_CPPFLAGS) $(SIMGRID_CFLAGS)
 perf_simulation_call_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -rpath $(abs_builddir)
 perf_simulation_call_la_LIBADD = core/libcore.la $(SIMGRID_LIBS)
+
+noinst_LTLIBRARIES += perf/simulation/find_nodes.la
+perf_simulation_find_nodes_la_CPPFLAGS = $(perf_simulation_call_la_CPPFLAGS)
+perf_simulation_find_nodes_la_LDFLAGS = $(perf_simulation_call_la_LDFLAGS)
+perf_simulation_find_nodes_la_LIBADD = $(SIMGRID_LIBS)
 endif

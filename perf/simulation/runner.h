@@ -1,4 +1,4 @@
-/* Runs a plan over SMPI's point-to-point calls, by the rule for stepping. A reduction sums words.
+/* Runs a plan over SMPI's point-to-point calls, in the stepping order. A reduction sums words.
  *
  * SMPI has no shared memory, so a node's channel is modelled: a share costs its writer one message
  * for every 32 readers, who then each read at the speed of a message inside the node. For that the
