@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "core/topology/leaders.h"
+
 static const algorithm_t *const catalogue[] = {
 #define ALGORITHM(symbol) &(symbol),
 #include "core/algorithms/catalogue.def"
@@ -48,7 +50,7 @@ const char *needs_one_node(const call_t *call)
 
 const char *needs_a_shared_node(const call_t *call)
 {
-    return call->layout->widest > 1 ? NULL : "no two ranks share a node";
+    return call->layout->widest > 1 ? NULL : "no two ranks are on one node";
 }
 
 const char *needs_to_commute(const call_t *call)
@@ -63,6 +65,15 @@ const char *needs_nodes_to_combine(const call_t *call)
     if (!call->commutes && !call->layout->in_order)
         return "the operation does not commute, and the ranks are not placed in order";
     return needs_a_shared_node(call);
+}
+
+const char *needs_several_leaders(const call_t *call)
+{
+    const char *refusal = call->commutes ? needs_nodes_to_combine(call) : needs_to_commute(call);
+
+    if (!refusal && leader_count(call->layout) == 1)
+        return "a node, or its first domain, has only one rank";
+    return refusal;
 }
 
 bool always_canonical(const call_t *call)
@@ -82,4 +93,10 @@ bool nodes_are_subtrees(const call_t *call)
 
     return parts_are_canonical(call) && layout_is_in_runs(layout) &&
            layout->widest == power_of_two_within(layout->widest);
+}
+
+/* Cohorts are subtrees of the canonical term, but the domains of a processor need not be. */
+bool domains_are_subtrees(const call_t *call)
+{
+    return nodes_are_subtrees(call) && !call->layout->levels;
 }

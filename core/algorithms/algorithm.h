@@ -78,11 +78,13 @@ const char *needs_one_node(const call_t *call);
 const char *needs_a_shared_node(const call_t *call);
 const char *needs_to_commute(const call_t *call); /* to reorder operands, or to cut the vector */
 const char *needs_nodes_to_combine(const call_t *call); /* each node's operands first */
+const char *needs_several_leaders(const call_t *call);  /* on each node, to combine */
 
 /* Values of `canonical`. The rules choose a composed algorithm's parts, which are then known to be
  * canonical only if they must be. */
 bool always_canonical(const call_t *call);
 bool parts_are_canonical(const call_t *call);
-bool nodes_are_subtrees(const call_t *call); /* and the parts are canonical */
+bool nodes_are_subtrees(const call_t *call);   /* and the parts are canonical */
+bool domains_are_subtrees(const call_t *call); /* and the nodes are */
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
 /* The largest block to route through other ranks, if one of them may hold `blocks` of those. */
 size_t routing_limit(const call_t *call, size_t blocks);
 
-/* Whether the link had better not cut a block either. */
+/* Whether the transport had better not cut a block either. */
 bool blocks_go_whole(const call_t *call);
 
 /* The segments in which a block goes to or comes from `peer`. A receiver that names more room than

@@ -23,7 +23,7 @@ size_t halving_slices(const call_t *call)
 }
 
 /* The part of `buffer` that `rank` holds as one of a subtree's `owners`. */
-static range_t share_of(const halving_t *halving, range_t buffer, int rank, int owners)
+static range_t portion_of(const halving_t *halving, range_t buffer, int rank, int owners)
 {
     int all = halving_owners(halving->call);
     size_t count = (size_t)(all / owners), first = (size_t)halving_place(rank, owners) * count;
@@ -37,7 +37,7 @@ static range_t share_of(const halving_t *halving, range_t buffer, int rank, int 
 /* Spreading retraces the messages of combining, in the other direction. */
 typedef enum { COMBINING, SPREADING } phase_t;
 
-/* With `peer`. After combining, those of the two that keep a share are among `owners`. */
+/* With `peer`. After combining, those of the two that keep a portion are among `owners`. */
 typedef struct {
     int peer, owners;
     enum { BOTH_KEEP, THIS_RANK_KEEPS, PEER_KEEPS } keepers;
@@ -50,13 +50,13 @@ static void meet(const halving_t *halving, meeting_t meeting, range_t held, phas
     trade_t trade = {.peer = meeting.peer};
 
     if (meeting.keepers != PEER_KEEPS)
-        own = share_of(halving, halving->work, rank, meeting.owners);
+        own = portion_of(halving, halving->work, rank, meeting.owners);
     if (meeting.keepers != THIS_RANK_KEEPS)
-        theirs = share_of(halving, held, meeting.peer, meeting.owners);
+        theirs = portion_of(halving, held, meeting.peer, meeting.owners);
     if (phase == COMBINING) {
         trade.out = theirs;
         trade.in = own;
-        trade.other = share_of(halving, held, rank, meeting.owners);
+        trade.other = portion_of(halving, held, rank, meeting.owners);
         trade.operand = meeting.peer < rank ? OPERAND_LEFT : OPERAND_RIGHT;
     } else {
         trade.out = own;
@@ -120,7 +120,7 @@ void plan_halving(const halving_t *halving)
     }
 }
 
-/* How many of the digit's ranks give its givers the result. A few givers wait until the shares
+/* How many of the digit's ranks give its givers the result. A few givers wait until the portions
  * have grown, so as not to receive from hundreds. */
 static int returning_takers(const call_t *call, int digit)
 {
@@ -140,7 +140,7 @@ void plan_halving_allgather(const halving_t *halving)
     }
 }
 
-/* The shares join on their way to one owner, the collector, which is the root if it can be. */
+/* The portions join on their way to one owner, the collector, which is the root if it can be. */
 void plan_halving_gather(const halving_t *halving)
 {
     const call_t *call = halving->call;

@@ -2,7 +2,7 @@
 
 enum { MOST_PIECES = 16, MOST_SEGMENTS = 1024 };
 
-/* A piece has so much for each rank of a node, who may share its work. */
+/* A piece has so much for each rank of a node, who may divide its work. */
 static const size_t piece_a_rank = 32 * KIB;
 
 /* A leader inside a node passes one segment on while the next is written. */

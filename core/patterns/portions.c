@@ -1,23 +1,7 @@
 #include "core/patterns/portions.h"
 
-#include "core/algorithms/algorithm.h"
-
 /* One slice in each phase. */
 enum { SLICES_AT_ONCE = 3 };
-
-const char *portions_refusal(const call_t *call)
-{
-    const char *refusal = call->commutes ? needs_nodes_to_combine(call) : needs_to_commute(call);
-
-    return refusal || leader_count(call->layout) > 1 ? refusal
-                                                     : "a node has room for only one leader";
-}
-
-/* Runs of 32 ranks are subtrees of the canonical term; the domains of a processor need not be. */
-bool portions_are_canonical(const call_t *call)
-{
-    return nodes_are_subtrees(call) && !call->layout->levels;
-}
 
 /* The first portion that `member` of an innermost domain holds, or else a later member. */
 static int first_held(const portions_t *portions, int member)

@@ -25,10 +25,6 @@ typedef struct {
     size_t *starts;
 } portions_t;
 
-/* For an algorithm's `refuses` and `canonical`. */
-const char *portions_refusal(const call_t *call);
-bool portions_are_canonical(const call_t *call);
-
 /* With no scratch yet: the caller makes the slots, and calls plan_portions_spare. */
 portions_t portions_of(plan_t *plan, const call_t *call);
 void plan_portions_spare(portions_t *portions, size_t longest_portion);

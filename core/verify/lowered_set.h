@@ -1,4 +1,4 @@
-/* The plans of a plan set, lowered as the engine would lower them on made-up links.
+/* The plans of a plan set, lowered as the engine would lower them on made-up transports.
  * A lowered set owns its memory.
  */
 #ifndef NEWCOLL_VERIFY_LOWERED_SET_H

@@ -1,4 +1,4 @@
-/* Makes one rank's moves in a simulation, as the links would at their least obliging.
+/* Makes one rank's moves in a simulation, as the transports would at their least obliging.
  *
  * A put takes a copy of its bytes and ends at once, but only while its reader's mailbox has a free
  * cell and the ring has room; the reader never sets messages aside. A send on the PML reads its

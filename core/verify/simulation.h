@@ -1,4 +1,4 @@
-/* Runs all ranks' plans under the rule for stepping, at its strictest: a window of one send and
+/* Runs all ranks' plans under the stepping order, at its strictest: a window of one send and
  * one receive, sends that block until matched, and shares that block until every reader is ready.
  * Buffering and wider windows only ever let a step start sooner. A rank whose plan is lowered makes
  * its moves instead, as player.h says.

@@ -11,7 +11,7 @@ typedef enum {
     FAULT_NONE,
     FAULT_DEADLOCK, /* or a message that nothing matches */
     FAULT_SIZE,     /* the ends of a message disagree, or a step leaves its buffer */
-    FAULT_RACE,     /* the result would depend on timing or on the link */
+    FAULT_RACE,     /* the result would depend on timing or on the transport */
     FAULT_ORIGIN,   /* a byte is missing or comes from the wrong place */
     FAULT_TERM,     /* a reduction loses, repeats or reorders an input, or its results differ */
     FAULT_EARLY,    /* a rank may leave a barrier before another has entered */

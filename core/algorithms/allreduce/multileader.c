@@ -1,4 +1,4 @@
-/* Like `hierarchical`, but each node has several leaders, who share the arithmetic and the sending
+/* Like `hierarchical`, but each node has several leaders, who divide the arithmetic and the sending
  * (core/patterns/portions.h). With ranks 0 and 1 on one node, ranks 2 and 3 on another, and a
  * vector of two portions, A and B:
  *
@@ -35,9 +35,9 @@ const algorithm_t allreduce_multileader = {
     .family = OP_ALLREDUCE,
     .summary = "Several ranks of each node combine one portion each, and allreduce it with their "
                "like on the other nodes, as the rules say.",
-    .cost = "that of an allreduce among the nodes, with the work shared by a node's ranks",
+    .cost = "that of an allreduce among the nodes, with the work divided among a node's ranks",
     .parameters = USES_SEGMENT | USES_RADIX,
-    .refuses = portions_refusal,
-    .canonical = portions_are_canonical,
+    .refuses = needs_several_leaders,
+    .canonical = domains_are_subtrees,
     .build = build,
 };

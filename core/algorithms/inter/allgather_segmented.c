@@ -1,18 +1,18 @@
-/* A group's blocks, joined, are cut into one equal share for each rank of the other group. Every
- * byte crosses once, over all ranks' links at the same time, and an allgather of the shares does
+/* A group's blocks, joined, are cut into one equal portion for each rank of the other group. Every
+ * byte crosses once, over all ranks' links at the same time, and an allgather of the portions does
  * the rest. From two ranks with 6 bytes each to a group of three:
  *
- *     share 0   bytes 0 to 3    from rank 0
- *     share 1   bytes 4 to 7    half from rank 0, half from rank 1
- *     share 2   bytes 8 to 11   from rank 1
+ *     portion 0   bytes 0 to 3    from rank 0
+ *     portion 1   bytes 4 to 7    half from rank 0, half from rank 1
+ *     portion 2   bytes 8 to 11   from rank 1
  *
  * Where blocks differ in size, a survey tells each rank where its own lies among its group's.
  * A second one tells it whether every rank expects just the sizes that are sent. A program may name
- * more room than that, and the shares would then be cut differently at the two ends, so each block
- * goes straight to each rank.
+ * more room than that, and the portions would then be cut differently at the two ends, so each
+ * block goes straight to each rank.
  *
  * Source: the use of all links at once is the idea of Kang, Träff and others (EuroMPI 2018).
- * Cost: a rank sends its block once and receives one share; then that of an allgather.
+ * Cost: a rank sends its block once and receives one portion; then that of an allgather.
  */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/segments.h"
@@ -65,7 +65,7 @@ static digests_t digests_of(const note_t *notes, int size)
     return digests;
 }
 
-/* Each rank hears from one of the other group, whose ranks share that work out evenly. */
+/* Each rank hears from one of the other group, whose ranks divide that work evenly. */
 static void second_survey(plan_t *plan, const call_t *call)
 {
     size_t kept = (size_t)call->size * sizeof(note_t);
@@ -140,7 +140,7 @@ static void build(plan_t *plan, const call_t *call)
 {
     range_t all = output_blocks(call, 0, call->remote_size);
     size_t size = (size_t)call->size;
-    blocks_t shares = {.each = divide_up(all.bytes, size)};
+    blocks_t portions = {.each = divide_up(all.bytes, size)};
 
     if (call->survey && !all_expect_what_is_sent(call)) {
         inter_allgather_linear.build(plan, call);
@@ -152,23 +152,24 @@ static void build(plan_t *plan, const call_t *call)
         if (!starts)
             return;
         for (size_t i = 0; i <= size; i++)
-            starts[i] = min_size(i * shares.each, all.bytes);
-        shares.start = starts;
+            starts[i] = min_size(i * portions.each, all.bytes);
+        portions.start = starts;
     }
 
-    range_t own = blocks_range(shares, SPACE_OUTPUT, call->rank, call->rank + 1);
+    range_t own = blocks_range(portions, SPACE_OUTPUT, call->rank, call->rank + 1);
     group_t group = group_of_all(call->layout, call->rank, 0);
     cross(plan, call, outgoing(call), (crossing_t){own, all.bytes, call->output});
-    plan_part(plan, call, allgather_within(&group, all, shares));
+    plan_part(plan, call, allgather_within(&group, all, portions));
 }
 
 const algorithm_t inter_allgather_segmented = {
     .name = "segmented",
     .family = OP_ALLGATHER,
     .inter = true,
-    .summary = "Each rank fetches an equal share of the other group's data, and its group gathers "
-               "the shares as the rules say.",
-    .cost = "that of an allgather, and one share",
+    .summary =
+        "Each rank fetches an equal portion of the other group's data, and its group gathers "
+        "the portions as the rules say.",
+    .cost = "that of an allgather, and one portion",
     .parameters = USES_SEGMENT,
     .survey = survey,
     .second_survey = second_survey,

@@ -14,43 +14,43 @@ enum { SLOTS = 8, NOBODY = -1 };
 
 typedef struct {
     int previous, next;
-} links_t;
+} line_t;
 
-static links_t links_of(const call_t *call)
+static line_t line_of(const call_t *call)
 {
     int previous = ring_ahead(call->rank, 1, call->size);
 
-    return (links_t){previous == call->root ? NOBODY : previous,
-                     call_is_root(call) ? NOBODY : ring_behind(call->rank, 1, call->size)};
+    return (line_t){previous == call->root ? NOBODY : previous,
+                    call_is_root(call) ? NOBODY : ring_behind(call->rank, 1, call->size)};
 }
 
 /* Returns where the partial result is. */
-static range_t take_up(plan_t *plan, links_t links, range_t own, range_t target)
+static range_t take_up(plan_t *plan, line_t line, range_t own, range_t target)
 {
-    if (links.previous == NOBODY)
+    if (line.previous == NOBODY)
         return own;
-    plan_receive_reduce(plan, links.previous, OPERAND_RIGHT, own, target);
+    plan_receive_reduce(plan, line.previous, OPERAND_RIGHT, own, target);
     return target;
 }
 
 static void build(plan_t *plan, const call_t *call)
 {
-    links_t links = links_of(call);
+    line_t line = line_of(call);
     segments_t segments = vector_segments(call, own_input(call), call->size - 1);
-    slots_t slots = plan_slots(plan, links.next == NOBODY ? 0 : min_size(segments.count, SLOTS),
-                               segments.bytes);
+    slots_t slots =
+        plan_slots(plan, line.next == NOBODY ? 0 : min_size(segments.count, SLOTS), segments.bytes);
     range_t ready = {0};
 
     /* Receives run one segment ahead, since a send holds up the list until its data is here. */
     for (size_t i = 0; i <= segments.count; i++) {
         range_t own = segment_at(segments, i), output = segment_in(own_output(call), segments, i);
 
-        if (links.next == NOBODY) {
-            plan_copy(plan, take_up(plan, links, own, output), output);
+        if (line.next == NOBODY) {
+            plan_copy(plan, take_up(plan, line, own, output), output);
         } else {
-            range_t partial = take_up(plan, links, own, slot_at(slots, i, own.bytes));
+            range_t partial = take_up(plan, line, own, slot_at(slots, i, own.bytes));
 
-            plan_send(plan, links.next, ready);
+            plan_send(plan, line.next, ready);
             ready = partial;
         }
         plan_gap(plan);

@@ -1,9 +1,9 @@
-/* A reduce-scatter by recursive halving, then a binomial tree that gathers the shares at the root.
- * core/patterns/halving.h has an example. A long vector goes through both a slice at a time.
+/* A reduce-scatter by recursive halving, then a binomial tree that gathers the portions at the
+ * root. core/patterns/halving.h has an example. A long vector goes through both a slice at a time.
  *
  * Source: Rabenseifner (ICCS 2004).
  * Cost: on a power of two, 2 log2(p) rounds for each slice, and the root receives 2 n (p - 1) / p
- * bytes. Otherwise a rank receives up to 2 n, and a root that owns no share waits one more hop.
+ * bytes. Otherwise a rank receives up to 2 n, and a root that owns no portion waits one more hop.
  */
 #include "core/patterns/halving.h"
 #include "core/algorithms/algorithm.h"

@@ -1,4 +1,4 @@
-/* Like `hierarchical`, but each node has several leaders, who share the arithmetic and the sending
+/* Like `hierarchical`, but each node has several leaders, who divide the arithmetic and the sending
  * (core/patterns/portions.h). The leaders of each portion reduce it to the one on the root's node,
  * who passes it to the root.
  *
@@ -9,12 +9,18 @@
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/portions.h"
 
+/* The rules would send so short a vector up a tree, whose root receives it several times. They
+ * cannot see that the other leaders load the same link. */
+static const size_t longest_halved = 32 * KIB;
+
 static part_t between(const void *context, size_t slice)
 {
     const portions_t *portions = context;
     range_t own = portion_kept(portions, slice, portions->leaders.portion.index);
+    part_t part = reduce_within(&portions->leaders, own, own);
 
-    return reduce_within(&portions->leaders, own, own);
+    part.build = own.bytes <= longest_halved ? reduce_halving.build : NULL;
+    return part;
 }
 
 static void bring_to_root(const void *context, piece_t piece)
@@ -47,10 +53,10 @@ const algorithm_t reduce_multileader = {
     .name = "multileader",
     .family = OP_REDUCE,
     .summary = "Several ranks of each node combine one portion each, and reduce it with their like "
-               "on the other nodes, as the rules say.",
-    .cost = "that of a reduce among the nodes, with the work shared by a node's ranks",
+               "on the other nodes.",
+    .cost = "that of a reduce among the nodes, with the work divided among a node's ranks",
     .parameters = USES_SEGMENT | USES_RADIX,
-    .refuses = portions_refusal,
-    .canonical = portions_are_canonical,
+    .refuses = needs_several_leaders,
+    .canonical = domains_are_subtrees,
     .build = build,
 };

@@ -1,6 +1,6 @@
-/* Recursive halving (core/patterns/halving.h), with the blocks as the shares. Halving nearest ranks
- * first leaves the shares in bit-reversed order, so the blocks are first packed in that order. A
- * rank that owns no share gets its block from one that does. On six ranks:
+/* Recursive halving (core/patterns/halving.h), with the blocks as the portions. Halving nearest
+ * ranks first leaves the portions in bit-reversed order, so the blocks are first packed in that
+ * order. A rank that owns no portion gets its block from one that does. On six ranks:
  *
  *     packed blocks   0 4   2   1 5   3
  *     their owner     0     2   1     3
@@ -8,13 +8,13 @@
  *
  * Source: Rabenseifner (ICCS 2004).
  * Cost: a copy of the vector, and on a power of two, log2(p) rounds for each slice and (p - 1) n
- * bytes each way. Otherwise some shares hold two blocks, and their owners move less than 2 p n.
+ * bytes each way. Otherwise some portions hold two blocks, and their owners move less than 2 p n.
  */
 #include "core/patterns/halving.h"
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/slices.h"
 
-/* An owner's share is its own block and, if there is such a rank, the one `owners` further on. */
+/* An owner's portion is its own block and, if there is such a rank, the one `owners` further on. */
 static void pack(plan_t *plan, const call_t *call, size_t index, size_t slices, range_t packed,
                  size_t *starts)
 {
@@ -44,12 +44,12 @@ static void build(plan_t *plan, const call_t *call)
         pack(plan, call, i, slices, packed, starts);
         plan_halving(&(halving_t){plan, call, packed, packed, starts});
 
-        range_t share = range_part(packed, starts[place], starts[place + 1] - starts[place]);
+        range_t portion = range_part(packed, starts[place], starts[place + 1] - starts[place]);
         if (call->rank >= owners) {
             plan_receive(plan, call->rank - owners, part);
         } else {
-            plan_copy(plan, range_take(&share, part.bytes), part);
-            plan_send(plan, call->rank + owners, share);
+            plan_copy(plan, range_take(&portion, part.bytes), part);
+            plan_send(plan, call->rank + owners, portion);
         }
     }
     plan_scatter_end(plan, call, result);

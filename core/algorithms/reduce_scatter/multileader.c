@@ -173,7 +173,7 @@ const algorithm_t reduce_scatter_multileader = {
         "with their like on the other nodes, as the rules say.",
     .cost = "that of a reduce_scatter among the nodes, with the work divided among a node's ranks",
     .parameters = USES_SEGMENT | USES_RADIX,
-    .refuses = portions_refusal,
-    .canonical = portions_are_canonical,
+    .refuses = needs_several_leaders,
+    .canonical = domains_are_subtrees,
     .build = build,
 };
