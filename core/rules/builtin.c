@@ -65,6 +65,7 @@ const char builtin_rules_text[] =
     "gather ranks ..32 nodes 1 use direct\n"
     "gather ranks 9.. per-node 2.. bytes ..2K use hierarchical\n"
     "gather ranks 17.. bytes ..2K use knomial\n"
+    "gather ranks 65..4K bytes ..7K use knomial\n"
     "gather use direct\n"
     "scatter ranks ..32 nodes 1 use direct\n"
     "scatter per-node 2.. bytes ..2K use hierarchical\n"

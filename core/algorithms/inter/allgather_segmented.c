@@ -158,6 +158,8 @@ static void build(plan_t *plan, const call_t *call)
 
     range_t own = blocks_range(portions, SPACE_OUTPUT, call->rank, call->rank + 1);
     group_t group = group_of_all(call->layout, call->rank, 0);
+    /* Or the allgather's segments would overtake those that the other group is waiting for. */
+    plan->paced = portions.each > stream_segment(call);
     cross(plan, call, outgoing(call), (crossing_t){own, all.bytes, call->output});
     plan_part(plan, call, allgather_within(&group, all, portions));
 }
