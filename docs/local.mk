@@ -1,6 +1,6 @@
 ## The manual: the users' pages, and below them the contributors'.
-dist_doc_DATA += docs/installing.md docs/comparing.md docs/tuning.md docs/benchmarking.md
-dist_doc_DATA += docs/troubleshooting.md docs/open-mpi-bugs.md
+dist_doc_DATA += docs/installing.md docs/comparing.md docs/report.md docs/tuning.md
+dist_doc_DATA += docs/benchmarking.md docs/troubleshooting.md docs/open-mpi-bugs.md
 dist_doc_DATA += docs/differences.md docs/overlap.md docs/reductions.md docs/openshmem.md
 dist_doc_DATA += docs/administration.md docs/sites.md docs/security.md
 dist_doc_DATA += docs/parameters.md docs/rules.md docs/algorithms.md docs/glossary.md

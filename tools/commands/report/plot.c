@@ -30,7 +30,7 @@ static void write_bars(FILE *script, const record_t *record, size_t ranks_a_bar)
 
 const char *record_plot(const record_t *record, const char *path)
 {
-    size_t ranks_a_bar = divide_up(record->job_ranks, MOST_BARS), ranks_a_tic = 1;
+    size_t ranks_a_bar = max_size(divide_up(record->job_ranks, MOST_BARS), 1), ranks_a_tic = 1;
     FILE *script = gnuplot_begin(WIDTH, HEIGHT);
 
     if (!script)

@@ -7,6 +7,9 @@
 
 enum { MOST_COSTS = 8, MOST_LATE = 5, MOST_GROUPS = 6, MOST_RANGES = 6, MOST_JOBS = 3 };
 
+/* A running job writes every second, but a shared file system may take long to show that. */
+enum { RECENT_SECONDS = 120 };
+
 typedef struct {
     char text[128];
 } phrase_t;
@@ -21,13 +24,17 @@ static double percent(const record_t *record, double seconds)
     return record->run_seconds > 0 ? 100 * seconds / record->run_seconds : 0;
 }
 
-static phrase_t start_of(uint64_t job)
+static phrase_t date_of(time_t seconds)
 {
-    time_t seconds = (time_t)(job >> JOB_SECONDS_SHIFT);
     phrase_t phrase = {""};
 
     strftime(phrase.text, sizeof phrase.text, "%F %T", localtime_r(&seconds, &(struct tm){0}));
     return phrase;
+}
+
+static phrase_t start_of(uint64_t job)
+{
+    return date_of((time_t)(job >> JOB_SECONDS_SHIFT));
 }
 
 static phrase_t size_of(const cost_t *cost)
@@ -82,10 +89,12 @@ static void print_heading(const record_t *record)
            start_of(record->job).text, job_name(record->job).text);
     if (record->has_ended)
         printf("The job ended after %.2f s.\n", record->run_seconds);
-    else
-        printf("The job is running or was killed. The record covers %.2f s, and was written %.0f s "
-               "ago.\n",
+    else if (record->age_seconds < RECENT_SECONDS)
+        printf("The job is running or was killed. The record covers %.2f s, up to %.0f s ago.\n",
                record->run_seconds, record->age_seconds);
+    else
+        printf("The job stopped before its end. The record covers %.2f s, up to %s.\n",
+               record->run_seconds, date_of(time(NULL) - (time_t)record->age_seconds).text);
 }
 
 static void print_losses(const summary_t *summary)

@@ -4,16 +4,20 @@
 
 #include "core/base/clock.h"
 #include "ompi/mca/common/newcoll/openmpi/communicators.h"
+#include "ompi/mca/common/newcoll/openmpi/process.h"
 #include "ompi/mca/common/newcoll/record/callers.h"
 
-/* Times are in nanoseconds. To add a visit to its site takes about 100. */
-enum { BETWEEN_SAMPLES = 50000, LONG_VISIT = 8000 };
+/* Times are in nanoseconds. A sample takes a few hundred, and holds up the other ranks too. */
+enum { BETWEEN_SAMPLES = 250000, LONG_VISIT = 8000 };
 
 /* A pace's first visits are all timed. Later, a running job's counts lack a 16th at most. */
-enum { ALL_TIMED = 1000, MOST_UNTIMED = 1024, VISITS_PER_UNTIMED = 32 };
+enum { ALL_TIMED = 1000, MOST_UNTIMED = 4096, VISITS_PER_UNTIMED = 32 };
 
-/* By then a visit is long enough to be worth showing while it lasts. */
-enum { NOTICES_BEFORE_LISTING = 128 };
+/* Open MPI's progress notices a visit each time that it runs. Below the first count, a rank with a
+ * core of its own has not waited long. At the second, the visit is worth showing while it lasts. */
+enum { NOTICES_OF_A_SHORT_VISIT = 4, NOTICES_BEFORE_LISTING = 128 };
+
+enum { BYTES_OF_A_LONG_VISIT = 65536 };
 
 metering_t metering;
 _Thread_local visit_t *visit_of_thread;
@@ -94,29 +98,42 @@ static size_t describe_and_lock(visit_t *visit)
 static void start_timing(visit_t *visit, bool is_sample)
 {
     visit->is_sample = is_sample;
-    visit->notices = 0;
+    visit->may_be_long = is_sample || cores_are_shared();
     visit->began = clock_nanoseconds();
 }
 
-void visit_begin_sample(visit_t *visit)
+__attribute__((noinline)) void visit_begin_sample(visit_t *visit)
 {
     start_timing(visit, true);
 }
 
-int visit_notice(void)
+__attribute__((noinline)) int visit_notice(void)
 {
     visit_t *visit = *present_visit();
 
-    if (visit && !visit->began)
+    if (!visit || visit->notices == NOTICES_BEFORE_LISTING)
+        return 0;
+    /* The first notice may only be the turn that Open MPI's progress gets after every few calls. */
+    if (!visit->began && (visit->notices > 0 || cores_are_shared()))
         start_timing(visit, false);
-    if (!visit || visit->notices == NOTICES_BEFORE_LISTING ||
-        ++visit->notices < NOTICES_BEFORE_LISTING)
+    if (++visit->notices < NOTICES_BEFORE_LISTING)
         return 0;
     describe_and_lock(visit);
     visit->next_long = shared.long_visits;
     shared.long_visits = visit;
     pthread_mutex_unlock(&shared.lock);
     return 0;
+}
+
+__attribute__((noinline)) void visit_notice_size(size_t bytes)
+{
+    visit_t *visit = *present_visit();
+
+    if (!visit || bytes < BYTES_OF_A_LONG_VISIT)
+        return;
+    if (!visit->began)
+        start_timing(visit, false);
+    visit->may_be_long = true;
 }
 
 static void unlist(const visit_t *visit)
@@ -126,6 +143,11 @@ static void unlist(const visit_t *visit)
     while (*at != visit)
         at = &(*at)->next_long;
     *at = visit->next_long;
+}
+
+static int untimed_so_far(const pace_t *pace)
+{
+    return (int)(pace->due_at_first - RELAXED_LOAD(&pace->due));
 }
 
 /* Adds the untimed visits, each as long as the sample before them, or as there was time for. */
@@ -158,7 +180,7 @@ static int choose_untimed(const pace_t *pace, uint64_t last_period)
 
 static void end_sample(pace_t *pace, const visit_t *visit, visit_kind_t kind, const pace_t *sample)
 {
-    size_t untimed = (size_t)max_int(pace->untimed - RELAXED_LOAD(&pace->due) - 1, 0);
+    size_t untimed = (size_t)max_int(untimed_so_far(pace) - 1, 0);
     uint64_t period = (sample->ended - pace->ended) / (untimed + 1);
 
     settle(pace, kind, untimed, visit->began);
@@ -168,18 +190,20 @@ static void end_sample(pace_t *pace, const visit_t *visit, visit_kind_t kind, co
     pace->bytes = sample->bytes;
     pace->visits += untimed + 1;
     pace->period = (3 * pace->period + min_size(period, 4 * (size_t)BETWEEN_SAMPLES)) / 4;
-    pace->untimed = choose_untimed(pace, period);
-    RELAXED_STORE(&pace->due, pace->untimed);
-    RELAXED_STORE(&pace->tick, RELAXED_LOAD(&metering.tick));
+    pace->due_at_first = RELAXED_LOAD(&metering.floor) + choose_untimed(pace, period);
+    RELAXED_STORE(&pace->due, pace->due_at_first);
 }
 
-void visit_end_timed(visit_t *visit, visit_kind_t kind)
+__attribute__((noinline)) void visit_end_timed(visit_t *visit, visit_kind_t kind)
 {
     meter_t *meter = visit->meter;
     pace_t *pace = &meter->paces[operation_at(visit->position)][kind];
-    uint64_t ended = clock_nanoseconds(), spent = ended - visit->began;
     bool is_listed = visit->notices == NOTICES_BEFORE_LISTING;
 
+    if (!visit->may_be_long && visit->notices < NOTICES_OF_A_SHORT_VISIT)
+        return;
+
+    uint64_t ended = clock_nanoseconds(), spent = ended - visit->began;
     if (!visit->is_sample && !is_listed && spent < LONG_VISIT)
         return;
     spent -= min_size(spent / 2, shared.clock_cost);
@@ -194,7 +218,7 @@ void visit_end_timed(visit_t *visit, visit_kind_t kind)
         end_sample(pace, visit, kind,
                    &(pace_t){.site = site, .nanoseconds = spent, .ended = ended, .bytes = bytes});
     else
-        pace->untimed--;
+        pace->due_at_first--;
     meter->last_timed = visit->subject;
     meter->last_timed_position = visit->position;
     pthread_mutex_unlock(&shared.lock);
@@ -228,7 +252,7 @@ void meter_free(meter_t *meter)
         for (visit_kind_t kind = 0; kind < VISIT_KINDS; kind++) {
             const pace_t *pace = &meter->paces[operation][kind];
 
-            settle(pace, kind, (size_t)max_int(pace->untimed - pace->due, 0), now);
+            settle(pace, kind, (size_t)max_int(untimed_so_far(pace), 0), now);
         }
     }
     if (atomic_compare_exchange_strong(&metering.last_visited, &expected, NULL)) {
@@ -268,5 +292,5 @@ void metering_take_snapshot(snapshot_t *snapshot)
     snapshot->head.sites = sites_list(snapshot_sites(snapshot));
     note_last_call(&snapshot->head);
     pthread_mutex_unlock(&shared.lock);
-    metering.tick++;
+    metering.floor += MOST_UNTIMED;
 }

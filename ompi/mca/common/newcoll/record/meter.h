@@ -24,10 +24,9 @@ typedef enum { VISIT_BLOCKING, VISIT_START, VISIT_WAIT, VISIT_KINDS } visit_kind
 
 /* How often the visits of one kind to one operation are timed. */
 typedef struct {
-    _Atomic int due;       /* so many more go untimed */
-    _Atomic unsigned tick; /* of the last one that was timed */
-    int untimed;           /* what `due` began at, less the visits that were noticed */
-    site_handle_t site;    /* these four are of the last one that was timed */
+    _Atomic int64_t due;  /* each visit lowers it, and is timed if that takes it below the floor */
+    int64_t due_at_first; /* less the visits that were noticed, and so have been added */
+    site_handle_t site;   /* these four are of the last one that was timed */
     uint64_t nanoseconds, ended;
     size_t bytes;
     uint64_t visits, period; /* so far, and the nanoseconds between them of late */
@@ -53,17 +52,18 @@ typedef struct visit {
     uint64_t position;
     const void *frame;
     uint64_t began; /* 0 until it is timed or noticed */
+    uint64_t notices;
 
     /* Only once `began` is set. */
     bool is_sample; /* it was timed from its start */
-    unsigned notices;
+    bool may_be_long;
     stored_subject_t subject;
     struct visit *next_long;
 } visit_t;
 
 typedef struct {
     bool is_on;
-    _Atomic unsigned tick; /* after each, the next visit of every pace is timed */
+    _Atomic int64_t floor; /* it rises with each snapshot, so that a slower phase is timed soon */
     visit_t *visit;        /* if only one thread calls at a time */
     meter_t *_Atomic last_visited;
 } metering_t;
@@ -74,7 +74,7 @@ extern _Thread_local visit_t *visit_of_thread;
 void metering_start(void);
 void metering_stop(void);
 
-/* Fills in the sites, the objects and the rank's last call, and makes a tick. */
+/* Fills in the sites, the objects and the rank's last call. */
 void metering_take_snapshot(snapshot_t *snapshot);
 
 /* `ranks` says who is who. NULL when memory is exhausted, and the team's calls then go unrecorded.
@@ -86,12 +86,8 @@ void meter_free(meter_t *meter);
 /* For the visit that this thread is in, if any. Returns 0, as Open MPI's progress expects. */
 int visit_notice(void);
 
-/* So many bytes make a visit long, even if it never waits. */
-static inline void visit_notice_if_large(size_t bytes)
-{
-    if (bytes >= 64 * KIB)
-        visit_notice();
-}
+/* Likewise. Enough bytes make a visit long, even if it never waits. */
+void visit_notice_size(size_t bytes);
 
 static inline visit_t **present_visit(void)
 {
@@ -114,16 +110,16 @@ visit_begin(visit_t *visit, visit_kind_t kind, operation_t operation, recorded_f
 
     pace_t *pace = &meter->paces[operation][kind];
     uint64_t number = (RELAXED_LOAD(&meter->position) >> POSITION_NUMBER) + (kind != VISIT_WAIT);
-    int due = RELAXED_LOAD(&pace->due) - 1;
+    int64_t due = RELAXED_LOAD(&pace->due) - 1;
 
     *present = visit;
     visit->position = number << POSITION_NUMBER | form << POSITION_FORM | operation;
     visit->frame = __builtin_frame_address(0);
-    visit->began = 0;
+    visit->began = visit->notices = 0;
     RELAXED_STORE(&meter->position, visit->position | POSITION_INSIDE);
     atomic_store_explicit(&metering.last_visited, meter, memory_order_release);
     RELAXED_STORE(&pace->due, due);
-    if (__builtin_expect(due < 0 || RELAXED_LOAD(&pace->tick) != RELAXED_LOAD(&metering.tick), 0))
+    if (__builtin_expect(due < RELAXED_LOAD(&metering.floor), 0))
         visit_begin_sample(visit);
     return present;
 }

@@ -5,22 +5,24 @@
 #include "ompi/mca/common/newcoll/data/call.h"
 #include "ompi/mca/common/newcoll/team/interface.h"
 
-#pragma GCC visibility push(default)
-
-/* The blocking, nonblocking and persistent forms. The last two are for communicators. Without a
- * team, they give MPI_ERR_NO_MEM. */
-int newcoll_run(newcoll_team_t *team, const newcoll_call_t *call);
-int newcoll_start(newcoll_team_t *team, const newcoll_call_t *call, ompi_request_t **handle);
-int newcoll_prepare(newcoll_team_t *team, const newcoll_call_t *call, ompi_request_t **handle);
-
+/* The blocking and nonblocking forms. Without a team, all forms give MPI_ERR_NO_MEM. Only the
+ * blocking one takes a set of PEs. */
 typedef int newcoll_run_t(newcoll_team_t *team, const newcoll_call_t *call);
 typedef int newcoll_start_t(newcoll_team_t *team, const newcoll_call_t *call,
                             ompi_request_t **handle);
 
-/* After newcoll_begin_record: the first two, or those that also measure the call if the job keeps a
+newcoll_run_t newcoll_run;
+newcoll_start_t newcoll_start;
+
+#pragma GCC visibility push(default)
+
+/* After newcoll_begin_record: those two, or ones that also measure the call if the job keeps a
  * record. A component calls through these, so that no call has to ask. */
 newcoll_run_t *newcoll_choose_run(void);
 newcoll_start_t *newcoll_choose_start(void);
+
+/* The persistent form. */
+int newcoll_prepare(newcoll_team_t *team, const newcoll_call_t *call, ompi_request_t **handle);
 
 #pragma GCC visibility pop
 

@@ -2,12 +2,13 @@
 #include "ompi/mca/common/newcoll/task/forms.h"
 #include "ompi/mca/common/newcoll/team/team.h"
 
-static int run_recorded(team_t *team, const newcoll_call_t *call)
+/* With link-time optimisation this has a copy of the path of a small call, and no second frame. */
+static __attribute__((flatten)) int run_recorded(team_t *team, const newcoll_call_t *call)
 {
     visit_t visit;
 
     if (!team)
-        return newcoll_run(team, call);
+        return MPI_ERR_NO_MEM;
     visit.meter = team->meter;
     visit.call = call;
 

@@ -201,8 +201,8 @@ static __attribute__((noinline)) void start_execution(task_t *task)
     bool checks = settings.check && task->form != FORM_PERSISTENT;
 
     if (metering.is_on)
-        visit_notice_if_large(view_bytes(&execution->views[SPACE_INPUT]) +
-                              view_bytes(&execution->views[SPACE_OUTPUT]));
+        visit_notice_size(view_bytes(&execution->views[SPACE_INPUT]) +
+                          view_bytes(&execution->views[SPACE_OUTPUT]));
     execution->copied_space = space_read(task);
     execution->copied_input = task->copied_bytes ? take_room_for_copy(task) : NULL;
     execution->lacks_input = task->copied_bytes && !task->copy;
