@@ -30,6 +30,7 @@ AC_DEFUN([NEWCOLL_OPEN_MPI], [
         [""], [AC_MSG_ERROR([$MPICC is not Open MPI's: install the package libopenmpi-dev, or set MPICC])],
         [AC_MSG_ERROR([$MPICC belongs to Open MPI $OMPI_VERSION; newcoll needs 4.1, 5.0 or 6.0])])
     AC_SUBST([OMPI_VERSION])
+    AM_CONDITIONAL([SHMEM_HAS_TEAMS], [test "${OMPI_VERSION%%.*}" -ge 5])
 
     NEWCOLL_SIBLING([MPIRUN], [mpirun])
     NEWCOLL_SIBLING([OMPI_INFO], [ompi_info])

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/base/poller.h"
@@ -526,8 +527,9 @@ typedef struct {
 /* Sleeps rather than yields: on a busy machine every yield gives away a whole time slice. */
 static bool finish(end_t *out, end_t *in, channel_t *channel, int members)
 {
-    enum { SPINS = 100, PATIENCE_MICROSECONDS = 10000000 };
-    useconds_t nap = 10 * (useconds_t)members, slept = 0;
+    enum { SPINS = 100, PATIENCE_SECONDS = 120 };
+    useconds_t nap = 10 * (useconds_t)members;
+    time_t began = time(NULL);
 
     for (int idle = 0; out->state < TRANSFER_DONE || in->state < TRANSFER_DONE;) {
         bool moved = end_advance(out, channel);
@@ -535,7 +537,7 @@ static bool finish(end_t *out, end_t *in, channel_t *channel, int members)
         idle = end_advance(in, channel) || moved ? 0 : idle + members;
         if (idle < SPINS)
             continue;
-        if ((slept += nap) > PATIENCE_MICROSECONDS)
+        if (time(NULL) - began > PATIENCE_SECONDS)
             return false;
         channel_make_room(channel);
         channel_sleep(channel, channel_announce_sleep(channel), 1000 * (uint64_t)nap);

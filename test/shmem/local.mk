@@ -3,7 +3,10 @@ EXTRA_DIST += test/shmem/calls.tap test/shmem/selection.tap test/shmem/teams.tap
 	test/shmem/fortran.tap test/shmem/fortran.f90
 
 if HAVE_OSHMEM
-shmem_engine_tests = test/shmem/calls.tap test/shmem/teams.tap
+shmem_engine_tests = test/shmem/calls.tap
+if SHMEM_HAS_TEAMS
+shmem_engine_tests += test/shmem/teams.tap
+endif
 TESTS += $(shmem_engine_tests) test/shmem/selection.tap
 check_PROGRAMS += test/shmem/run
 test_shmem_run_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
