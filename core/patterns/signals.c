@@ -4,6 +4,9 @@
 
 enum { DEFAULT_RADIX = 4 };
 
+/* A leader takes its signals one after the other, so in a wide domain they meet in runs first. */
+enum { MOST_AWAITED = 16, ARRIVING_RUN = 6 };
+
 static tree_t tree_of(const call_t *call)
 {
     return tree_at(call->rank, call->size, call->radix ? call->radix : DEFAULT_RADIX);
@@ -47,15 +50,26 @@ void plan_await_members(plan_t *plan, const group_t *group)
             plan_await(plan, group_rank(group, member));
 }
 
+/* The members from `first` up to `end`, `stride` apart, signal the first of them. */
+static void converge(plan_t *plan, const group_t *group, int first, int end, int stride)
+{
+    if (group->own != first)
+        plan_signal(plan, group_rank(group, first));
+    for (int member = first + stride; group->own == first && member < end; member += stride)
+        plan_await(plan, group_rank(group, member));
+}
+
 void plan_arrive(plan_t *plan, const call_t *call, int level)
 {
     for (int lower = 0; lower <= level; lower++) {
         group_t group = group_at(call->layout, lower, call->rank, 0);
+        int run = group.size > MOST_AWAITED ? ARRIVING_RUN : 1, first = group.own / run * run;
 
-        if (group.own == group.leader)
-            plan_await_members(plan, &group);
-        else if (group.own != NO_MEMBER)
-            plan_signal(plan, group_rank(&group, group.leader));
+        if (group.own == NO_MEMBER)
+            return;
+        converge(plan, &group, first, min_int(first + run, group.size), 1);
+        if (group.own == first)
+            converge(plan, &group, 0, group.size, run);
     }
 }
 

@@ -73,6 +73,15 @@ TEST(a_small_call_has_few_peers_a_rank)
     }
 }
 
+TEST(no_rank_of_a_barrier_awaits_a_whole_cohort)
+{
+    sample_t sample = on_a_node(NULL, 256, OP_BARRIER, 0);
+
+    sample.placement = PLACED_IN_RUNS;
+    sample.per_node = 128;
+    has_few_peers(sample, 16);
+}
+
 TEST(spreading_or_combining_has_few_peers_a_rank_at_any_size)
 {
     static const operation_t tried[] = {
@@ -241,6 +250,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_that_divides_nothing_is_dropped),
         cmocka_unit_test(a_small_call_has_few_peers_a_rank),
+        cmocka_unit_test(no_rank_of_a_barrier_awaits_a_whole_cohort),
         cmocka_unit_test(spreading_or_combining_has_few_peers_a_rank_at_any_size),
         cmocka_unit_test(moved_data_crosses_into_each_domain_once),
         cmocka_unit_test(spread_data_enters_no_domain_twice),

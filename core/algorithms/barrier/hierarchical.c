@@ -2,7 +2,8 @@
  * and then releases its node. Only leaders use the network.
  *
  * Source: common practice.
- * Cost: that of a barrier among the nodes, and two hops for each level of a node.
+ * Cost: that of a barrier among the nodes, and two hops for each level of a node; three for one of
+ * more than 16 parts.
  */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/signals.h"

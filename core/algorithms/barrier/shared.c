@@ -2,7 +2,8 @@
  * levels, only the leaders of its largest domains do so, for the ranks below them.
  *
  * Source: common practice.
- * Cost: one hop, and two more for each level inside the node. Without levels, p signals in all.
+ * Cost: one hop, and two or three more for each level inside the node. Without levels, p signals in
+ * all.
  */
 #include "core/algorithms/algorithm.h"
 #include "core/patterns/signals.h"
