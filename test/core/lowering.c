@@ -318,7 +318,7 @@ TEST(a_share_fills_the_window_while_later_receives_go_on)
             window_remove(&stepper.window, 0);
         else
             window_add(&stepper.window, step);
-        if (order[i] == 0)
+        if (order[i] == 0 && stepper.sharing)
             stepper_serve(&stepper, 1);
     }
     plan_free(&plan);
