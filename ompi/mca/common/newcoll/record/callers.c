@@ -13,7 +13,8 @@
 enum { PATHS = 512, WAYS = 8, LONGEST_PATH = 8 };
 
 typedef struct {
-    const uintptr_t *frame;
+    const uintptr_t *frame; /* its highest word */
+    size_t entry;
     int length;
     uint16_t places[LONGEST_PATH]; /* in words above the frame */
     uintptr_t returns[LONGEST_PATH];
@@ -136,10 +137,14 @@ static _Unwind_Reason_Code look_at_frame(struct _Unwind_Context *frame, void *co
     if (top <= (uintptr_t)search->path.frame)
         return _URC_NO_REASON;
     search->address = _Unwind_GetIP(frame);
-    search->can_be_noted =
-        search->can_be_noted && extend(&search->path, (const uintptr_t *)top, search->address);
-    return dl_iterate_phdr(look_at_object, search) && !search->has_caller ? _URC_NO_REASON
-                                                                          : _URC_END_OF_STACK;
+
+    bool is_found = extend(&search->path, (const uintptr_t *)top, search->address);
+    bool is_in_mpi = dl_iterate_phdr(look_at_object, search) && !search->has_caller;
+
+    /* Not every processor keeps the first return address at the top of its frame. That one matters
+     * only if a binding has jumped to the engine, and so left no frame of its own. */
+    search->can_be_noted &= is_found || (is_in_mpi && top == (uintptr_t)(search->path.frame + 1));
+    return is_in_mpi ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 static uint8_t number_of(const stored_object_t *object)
@@ -156,9 +161,9 @@ static uint8_t number_of(const stored_object_t *object)
     return (uint8_t)number;
 }
 
-static caller_t unwind(const void *frame, path_t *ways)
+static caller_t unwind(const void *frame, size_t entry, path_t *ways)
 {
-    search_t search = {.path.frame = frame, .can_be_noted = true};
+    search_t search = {.path = {.frame = frame, .entry = entry}, .can_be_noted = true};
     caller_t *caller = &search.path.caller;
     size_t way = 0;
 
@@ -175,19 +180,21 @@ static caller_t unwind(const void *frame, path_t *ways)
     return *caller;
 }
 
-caller_t callers_find(const void *frame, size_t hint)
+caller_t callers_find(const void *top, size_t entry)
 {
-    const uint64_t key[] = {(uintptr_t)frame, hint};
+    const uintptr_t *frame = (const uintptr_t *)top - 1;
+    const uint64_t key[] = {(uintptr_t)frame, entry};
     path_t *ways = &known.paths[hash_words(key, sizeof key) % (PATHS / WAYS) * WAYS];
     size_t way = 0;
 
     pthread_mutex_lock(&known.lock);
-    while (way < WAYS && (ways[way].frame != frame || !is_on_stack(&ways[way])))
+    while (way < WAYS &&
+           (ways[way].frame != frame || ways[way].entry != entry || !is_on_stack(&ways[way])))
         way++;
 
     caller_t caller = ways[way % WAYS].caller;
     pthread_mutex_unlock(&known.lock);
-    return way < WAYS ? caller : unwind(frame, ways);
+    return way < WAYS ? caller : unwind(frame, entry, ways);
 }
 
 uint32_t callers_list_objects(stored_object_t objects[MOST_OBJECTS])

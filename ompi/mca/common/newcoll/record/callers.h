@@ -9,9 +9,9 @@ typedef struct {
     uint64_t address;
 } caller_t;
 
-/* `frame` is that of a function of the engine which this thread is in. `hint` is any number that
- * tends to tell that frame's callers apart. */
-caller_t callers_find(const void *frame, size_t hint);
+/* `top` is that of the frame of a function of the engine which this thread is in. Calls with
+ * the same `entry` have come to that function through the same one of the component's. */
+caller_t callers_find(const void *top, size_t entry);
 
 /* Copies the objects that have been named so far, and returns their number. */
 uint32_t callers_list_objects(stored_object_t objects[MOST_OBJECTS]);

@@ -114,10 +114,11 @@ visit_begin(visit_t *visit, visit_kind_t kind, operation_t operation, recorded_f
 
     *present = visit;
     visit->position = number << POSITION_NUMBER | form << POSITION_FORM | operation;
-    visit->frame = __builtin_frame_address(0);
+    visit->frame = __builtin_dwarf_cfa();
     visit->began = visit->notices = 0;
     RELAXED_STORE(&meter->position, visit->position | POSITION_INSIDE);
-    atomic_store_explicit(&metering.last_visited, meter, memory_order_release);
+    if (__builtin_expect(RELAXED_LOAD(&metering.last_visited) != meter, 0))
+        atomic_store_explicit(&metering.last_visited, meter, memory_order_release);
     RELAXED_STORE(&pace->due, due);
     if (__builtin_expect(due < RELAXED_LOAD(&metering.floor), 0))
         visit_begin_sample(visit);
