@@ -44,6 +44,12 @@ stream_t block_stream(const call_t *call, int peer, range_t block)
     return stream;
 }
 
+size_t block_fragment(const call_t *call)
+{
+    return call->segment || blocks_go_whole(call) || sizes_must_agree(call) ? 0
+                                                                            : stream_segment(call);
+}
+
 /* These two are empty if the block is routed. */
 static stream_t outgoing(const call_t *call, const routing_t *routing, int peer)
 {
@@ -101,6 +107,7 @@ static void shift_blocks(plan_t *plan, const call_t *call, const routing_t *rout
 
 void plan_direct_blocks(plan_t *plan, const call_t *call, const routing_t *routing)
 {
+    plan->fragment = block_fragment(call);
     plan->whole_blocks = !call->in_place && blocks_go_whole(call);
     (call->in_place ? swap_blocks : shift_blocks)(plan, call, routing);
 }

@@ -23,6 +23,10 @@ bool blocks_go_whole(const call_t *call);
  * user has set a segment size. */
 stream_t block_stream(const call_t *call, int peer, range_t block);
 
+/* For plan->fragment. Where a receiver may name more room than is sent, the plan cannot cut a
+ * block. */
+size_t block_fragment(const call_t *call);
+
 /* Moves the own block, and every other one that `routing` (which may be NULL) leaves. In place, it
  * uses no more scratch than the tuning allows. */
 void plan_direct_blocks(plan_t *plan, const call_t *call, const routing_t *routing);

@@ -104,6 +104,7 @@ void plan_edges(plan_t *plan, const call_t *call, const routing_t *routing, void
         drop_routed(out, call, SPACE_INPUT, routing);
         drop_routed(in, call, SPACE_OUTPUT, routing);
     }
+    plan->fragment = block_fragment(call);
     plan->whole_blocks = blocks_go_whole(call);
     for (int distance; (distance = min_int(out->distance, in->distance)) != NO_MORE;) {
         stream_t sent = {0}, received = {0};

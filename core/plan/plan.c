@@ -9,6 +9,7 @@ void plan_reset(plan_t *plan)
     plan->reader_count = 0;
     plan->part_scratch = (range_t){SPACE_SCRATCH, 0, 0};
     plan->window = 0;
+    plan->fragment = 0;
     plan->paced = plan->whole_blocks = plan->failed = plan->truncates = false;
     plan->by_node.layout = NULL;
 }

@@ -41,6 +41,7 @@ typedef struct plan {
     size_t longest_message;
     int window;        /* sends, and receives, in flight at most; 0 leaves it to the executor */
     bool paced;        /* sends to different peers should cross the link in list order */
+    size_t fragment;   /* if not 0: between nodes, a sender had better cut a middling message so */
     bool whole_blocks; /* alike on all ranks: the long messages are each one block of a buffer */
     bool failed;       /* memory ran out while building */
     bool truncates;    /* a copy's source is longer than its target: the caller's sizes disagree */

@@ -1,4 +1,5 @@
 /* Flights through Open MPI's point-to-point layer. */
+#include "core/patterns/segments.h"
 #include "ompi/mca/common/newcoll/exec/executor.h"
 
 /* The PML packs and unpacks a block in step with its own copies, where staging would add one, and
@@ -21,6 +22,7 @@ void pml_link_start(flight_t *flight, int peer)
                     .block = has_block ? spaces_block(&executor->spaces, range) : (elements_t){0},
                     .stream = flight_convey,
                     .context = flight,
+                    .fragment = range.bytes > EAGER_BYTES ? plan->fragment : 0,
                     .whole = whole,
                     .paced = plan->paced,
                     .failed = executor->failed};

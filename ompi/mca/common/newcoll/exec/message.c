@@ -42,16 +42,19 @@ static send_mode_t mode_of(const message_t *message)
 
 static size_t fragment_count(const message_t *message)
 {
-    return message->phase == PHASE_SHORT ? 1 : divide_up(message->length, FRAGMENT_BYTES);
+    return message->phase == PHASE_SHORT
+               ? 1
+               : divide_up(message->header.length, message->header.fragment);
 }
 
 /* Its place in the message, in no particular space. */
 static range_t fragment_range(const message_t *message, size_t index)
 {
-    range_t all = {.bytes = message->length};
+    range_t all = {.bytes = message->header.length};
 
-    return message->phase == PHASE_SHORT ? all
-                                         : range_part(all, index * FRAGMENT_BYTES, FRAGMENT_BYTES);
+    return message->phase == PHASE_SHORT
+               ? all
+               : range_part(all, index * message->header.fragment, message->header.fragment);
 }
 
 /* How much of a fragment the receiver has room for. */
@@ -82,7 +85,7 @@ static bool needs_staging(const message_t *message)
 static void begin_short(message_t *message, size_t length)
 {
     message->phase = PHASE_SHORT;
-    message->length = length;
+    message->header.length = length;
 }
 
 /* Chooses how much room to post. Staging for a whole message is taken only once that is known to
@@ -115,6 +118,7 @@ static bool open_send(message_t *message)
 {
     bool goes_whole = message->whole && message->bytes <= MOST_STAGING && !needs_staging(message);
     bool is_long = message->bytes > FRAGMENT_BYTES, probed = false;
+    bool is_cut = is_long ? !goes_whole : message->fragment > 0;
 
     if (message->bytes > 0 && !is_long && !message->failed && mode_of(message) == SEND_STANDARD &&
         !flow_count(message->lane->team, message->peer, message->bytes)) {
@@ -124,11 +128,13 @@ static bool open_send(message_t *message)
             return false;
         probed = flow == FLOW_PROBED;
     }
-    if (message->bytes == 0 || !((is_long && !goes_whole) || probed || message->failed)) {
+    if (message->bytes == 0 || !(is_cut || probed || message->failed)) {
         begin_short(message, message->bytes);
         return true;
     }
-    message->length = message->failed ? 0 : message->bytes;
+    message->header =
+        (header_t){.length = message->failed ? 0 : message->bytes,
+                   .fragment = is_cut && !is_long ? message->fragment : FRAGMENT_BYTES};
     if (!probed)
         check(message, pml_send_empty(message->envelope));
     use_second_tag(message);
@@ -137,7 +143,7 @@ static bool open_send(message_t *message)
 
 static void post_header(message_t *message)
 {
-    elements_t header = bytes_at(&message->length, sizeof message->length);
+    elements_t header = bytes_at(&message->header, sizeof message->header);
 
     message->phase = PHASE_HEADER;
     check(message, message->way == WAY_IN
@@ -151,12 +157,13 @@ static bool finish_header(message_t *message)
 {
     if (!pml_is_complete(message->header_request))
         return false;
-    if (!check(message, pml_finish(&message->header_request, NULL)) || message->length == 0) {
+    if (!check(message, pml_finish(&message->header_request, NULL)) ||
+        message->header.length == 0) {
         fail(message, MPI_ERR_NO_MEM);
         message->phase = PHASE_DONE;
         return true;
     }
-    if (message->length > message->bytes)
+    if (message->header.length > message->bytes)
         check(message, MPI_ERR_TRUNCATE);
     message->phase = PHASE_FRAGMENTS;
     return true;

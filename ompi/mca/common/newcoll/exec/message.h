@@ -3,8 +3,8 @@
  * Each message has exactly one send under its lane's first tag, so the two ends stay in step
  * whatever their lengths. Most messages are just that send. For the others it is empty, and the
  * second tag carries a header and then the fragments. That form serves a message that is longer
- * than a fragment and not `whole`, one that goes behind a probe (see flow.h), and one whose sender
- * has failed. The sender thus says how long a message is.
+ * than a fragment and not `whole`, one with a `fragment`, one that goes behind a probe (see
+ * flow.h), and one whose sender has failed. The sender thus says how long a message is.
  */
 #ifndef NEWCOLL_ENGINE_EXEC_MESSAGE_H
 #define NEWCOLL_ENGINE_EXEC_MESSAGE_H
@@ -18,6 +18,12 @@ typedef struct {
     ompi_request_t *request;
     char *staging; /* NULL unless it has any */
 } fragment_t;
+
+typedef struct {
+    uint64_t
+        length; /* 0 says that the sender has failed, and so does a fragment that is too short */
+    uint64_t fragment; /* bytes of each but the last */
+} header_t;
 
 typedef enum {
     PHASE_ADDRESS,
@@ -39,17 +45,17 @@ typedef struct {
     elements_t block; /* has a type if the PML may pack them itself, */
     void (*stream)(void *context, size_t offset, char *piece, size_t bytes); /* or this does */
     void *context;
-    bool whole;  /* alike at both ends: it goes as one send if the sender needs no staging */
-    bool paced;  /* a send must not count as gone while it still lies in a socket's buffer */
-    bool failed; /* there is no data, or no place for it; either end may find that out */
+    size_t fragment; /* if not 0, a send that needs no long fragments goes in short ones of this
+                        size */
+    bool whole;      /* alike at both ends: it goes as one send if the sender needs no staging */
+    bool paced;      /* a send must not count as gone while it still lies in a socket's buffer */
+    bool failed;     /* there is no data, or no place for it; either end may find that out */
 
     phase_t phase;
     int error;   /* MPI_ERR_NO_MEM if it has `failed` for no other reason */
     size_t done; /* bytes received */
     envelope_t envelope;
-    /* What the fragments cover. As a header, 0 says that the sender has failed, and so does a
-     * fragment that is too short. */
-    uint64_t length;
+    header_t header; /* a short message has a length too, but does not send it */
     size_t posted, finished;
     ompi_request_t *header_request;
     fragment_t fragments[FRAGMENTS_AT_ONCE];
