@@ -18,8 +18,8 @@ ompi_libmca_common_newcoll_la_SOURCES = \
 	ompi/mca/common/newcoll/engine.c \
 	ompi/mca/common/newcoll/exec/executor.c \
 	ompi/mca/common/newcoll/exec/flow.c \
-	ompi/mca/common/newcoll/exec/link_pml.c \
-	ompi/mca/common/newcoll/exec/link_shm.c \
+	ompi/mca/common/newcoll/exec/transport_pml.c \
+	ompi/mca/common/newcoll/exec/transport_shm.c \
 	ompi/mca/common/newcoll/exec/message.c \
 	ompi/mca/common/newcoll/exec/run.c \
 	ompi/mca/common/newcoll/exec/single_copy.c \

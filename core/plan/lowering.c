@@ -21,7 +21,7 @@ enum { RING_UNIT = 2 * CACHE_LINE };
 /* The same walk measures a plan and lowers it. */
 typedef struct {
     const plan_t *plan;
-    const link_facts_t *links;
+    const transport_facts_t *transports;
     lowered_t *lowered; /* NULL while measuring, when each move goes to `discarded` */
     move_t discarded;
     size_t move_count, reader_count;
@@ -38,7 +38,7 @@ static void set_place(lowering_t *lowering, move_t *move, place_t place, range_t
     range_t run = range.bytes ? plan_locate(lowering->plan, range)
                               : (range_t){SPACE_SCRATCH, range.offset, 0};
 
-    lowering->suits &= run.bytes == range.bytes && run.bytes <= lowering->links->ring_bytes;
+    lowering->suits &= run.bytes == range.bytes && run.bytes <= lowering->transports->ring_bytes;
     move->spaces[place] = (uint8_t)run.space;
     move->offsets[place] = (ptrdiff_t)run.offset;
 }
@@ -60,7 +60,7 @@ static move_t *add_move(lowering_t *lowering, move_kind_t kind, range_t target, 
     set_place(lowering, move, PLACE_TARGET, target);
     set_place(lowering, move, PLACE_LEFT, left);
     set_place(lowering, move, PLACE_RIGHT, right);
-    if (kind <= MOVE_SHARE && left.bytes > lowering->links->cell_room)
+    if (kind <= MOVE_SHARE && left.bytes > lowering->transports->cell_room)
         lowering->ring_bytes += round_up(left.bytes, RING_UNIT);
     if (kind >= MOVE_SEND)
         lowering->suits &= move->bytes <= LONGEST_ON_PML && !lowering->plan->paced;
@@ -118,14 +118,14 @@ static void add_share(lowering_t *lowering, range_t source, const int *peers, in
         return;
     lowering->readers -= count;
     for (int i = 0; i < count; i++)
-        lowering->readers[i] = link_member(lowering->links, peers[i]);
+        lowering->readers[i] = transport_member(lowering->transports, peers[i]);
     move->peer = (int)(lowering->readers - (int *)lowering->lowered);
     move->readers = count;
 }
 
 static void add_put(lowering_t *lowering, range_t source, int peer)
 {
-    int member = link_member(lowering->links, peer);
+    int member = transport_member(lowering->transports, peer);
     move_t *move =
         add_move(lowering, member < 0 ? MOVE_SEND : MOVE_PUT, (range_t){0}, source, (range_t){0});
 
@@ -138,16 +138,17 @@ static void add_put(lowering_t *lowering, range_t source, int peer)
 /* What fits a cell is written to each reader's. */
 static void add_outgoing(lowering_t *lowering, const step_t *step)
 {
-    const link_facts_t *links = lowering->links;
+    const transport_facts_t *transports = lowering->transports;
     const int *peers = step_peers(lowering->plan, step);
     int count = step_peer_count(step);
     bool uses_pml = false;
 
     for (int i = 0; i < count; i++)
-        uses_pml |= link_member(links, peers[i]) < 0;
-    if (step->kind == STEP_SHARE && !uses_pml && step->range.bytes > links->cell_room) {
-        for (int i = 0; i < count; i += links->most_readers)
-            add_share(lowering, step->range, peers + i, min_int(count - i, links->most_readers));
+        uses_pml |= transport_member(transports, peers[i]) < 0;
+    if (step->kind == STEP_SHARE && !uses_pml && step->range.bytes > transports->cell_room) {
+        for (int i = 0; i < count; i += transports->most_readers)
+            add_share(lowering, step->range, peers + i,
+                      min_int(count - i, transports->most_readers));
         return;
     }
 
@@ -169,7 +170,7 @@ static void add_get(lowering_t *lowering, const step_t *step)
 
     range_t message = range_part(*room, 0, step->source.bytes);
     range_t left = first ? message : step->source, right = first ? step->source : message;
-    int member = link_member(lowering->links, step->peer);
+    int member = transport_member(lowering->transports, step->peer);
     if (member >= 0) {
         add_move(lowering, kinds[step->operand], step->range, left, right)->peer = member;
         return;
@@ -194,7 +195,7 @@ static bool may_fill_mailbox(const lowering_t *lowering, const step_t *receive,
         for (const step_t *step = receive + 1; step <= outgoing; step++)
             for (int j = 0; j < step_peer_count(step); j++)
                 puts += step_peers(plan, step)[j] == peer;
-        if (puts >= FEWEST_CELLS && link_member(lowering->links, peer) >= 0)
+        if (puts >= FEWEST_CELLS && transport_member(lowering->transports, peer) >= 0)
             return true;
     }
     return false;
@@ -245,28 +246,28 @@ static void add_ending(lowering_t *lowering)
     *next_move(lowering) = (move_t){.kind = MOVE_END};
 }
 
-static lowering_t lowering_of(const plan_t *plan, const link_facts_t *links)
+static lowering_t lowering_of(const plan_t *plan, const transport_facts_t *transports)
 {
     size_t room = round_up(plan->scratch_bytes, LOWERED_ALIGNMENT);
 
     return (lowering_t){
         .plan = plan,
-        .links = links,
+        .transports = transports,
         .waiting_room = {SPACE_SCRATCH, room},
         .copies = {SPACE_SCRATCH, room + round_up(plan->longest_message, LOWERED_ALIGNMENT)},
-        .suits = !plan->failed && !plan->truncates && plan->longest_message <= links->chunk};
+        .suits = !plan->failed && !plan->truncates && plan->longest_message <= transports->chunk};
 }
 
 /* A put that found the ring full would wait for gets that come after it. One reader may hold three
  * quarters of the ring, and half of each block in those may go unused. */
 static bool fits_ring(const lowering_t *lowering)
 {
-    return lowering->ring_bytes <= lowering->links->ring_bytes / 4 * 3 / 2;
+    return lowering->ring_bytes <= lowering->transports->ring_bytes / 4 * 3 / 2;
 }
 
-size_t lowered_bytes(const plan_t *plan, const link_facts_t *links)
+size_t lowered_bytes(const plan_t *plan, const transport_facts_t *transports)
 {
-    lowering_t lowering = lowering_of(plan, links);
+    lowering_t lowering = lowering_of(plan, transports);
 
     add_steps(&lowering);
 
@@ -277,9 +278,10 @@ size_t lowered_bytes(const plan_t *plan, const link_facts_t *links)
     return sizeof(lowered_t) + moves * sizeof(move_t) + lowering.reader_count * sizeof(int);
 }
 
-void lower(lowered_t *lowered, size_t bytes, const plan_t *plan, const link_facts_t *links)
+void lower(lowered_t *lowered, size_t bytes, const plan_t *plan,
+           const transport_facts_t *transports)
 {
-    lowering_t lowering = lowering_of(plan, links);
+    lowering_t lowering = lowering_of(plan, transports);
 
     *lowered = (lowered_t){0};
     lowering.lowered = lowered;

@@ -22,12 +22,12 @@ typedef struct {
     size_t cell_room; /* a longer message goes through the ring */
     size_t chunk;     /* the most that goes through the ring in one piece */
     size_t ring_bytes;
-} link_facts_t;
+} transport_facts_t;
 
 /* Negative for a peer that is reached through the PML. */
-static inline int link_member(const link_facts_t *links, int peer)
+static inline int transport_member(const transport_facts_t *transports, int peer)
 {
-    return peer < links->count ? links->members[peer] : -1;
+    return peer < transports->count ? transports->members[peer] : -1;
 }
 
 typedef enum {
@@ -77,11 +77,12 @@ static inline const int *move_readers(const lowered_t *lowered, const move_t *sh
 
 /* The exact size of the plan, lowered. It is 0 if the plan is not small enough, or if one of its
  * ranges in SPACE_BY_NODE is not one run of the output. */
-size_t lowered_bytes(const plan_t *plan, const link_facts_t *links);
+size_t lowered_bytes(const plan_t *plan, const transport_facts_t *transports);
 
 /* `lowered` has room for `bytes`, which is what lowered_bytes gave, and is not 0. The offsets are
  * those of the plan's packed spaces, so buffers that are flat need nothing more. */
-void lower(lowered_t *lowered, size_t bytes, const plan_t *plan, const link_facts_t *links);
+void lower(lowered_t *lowered, size_t bytes, const plan_t *plan,
+           const transport_facts_t *transports);
 
 /* Says how far a range of the input or output lies from that buffer's origin. False if the range is
  * not one run of memory. */

@@ -102,8 +102,8 @@ static inline void window_remove(window_t *window, int place)
 /* A walk through a plan, with the window that the plan asks for. Whoever walks adds each message
  * that it starts to the window, and removes it when it has ended.
  *
- * A link may need several messages for one share, and more than the window holds. They then keep
- * the window full until the last has started. A plan counts a share as one send, so the steps
+ * A transport may need several messages for one share, and more than the window holds. They then
+ * keep the window full until the last has started. A plan counts a share as one send, so the steps
  * after it that are not sends go on meanwhile. */
 typedef struct {
     const step_t *next, *end;

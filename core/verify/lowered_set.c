@@ -7,7 +7,8 @@ static bool is_among(uint64_t mask, int number)
     return mask >> number % 64 & 1;
 }
 
-static link_facts_t links_of(const participant_t *participant, const mix_t *mix, int *members)
+static transport_facts_t transports_of(const participant_t *participant, const mix_t *mix,
+                                       int *members)
 {
     const call_t *call = &participant->call;
     const layout_t *layout = call->layout;
@@ -19,12 +20,12 @@ static link_facts_t links_of(const participant_t *participant, const mix_t *mix,
 
         members[rank] = linked ? layout_index(layout, rank) : -1;
     }
-    return (link_facts_t){.members = members,
-                          .count = call->size,
-                          .most_readers = mix->most_readers,
-                          .cell_room = mix->cell_room,
-                          .chunk = mix->chunk,
-                          .ring_bytes = mix->ring_bytes};
+    return (transport_facts_t){.members = members,
+                               .count = call->size,
+                               .most_readers = mix->most_readers,
+                               .cell_room = mix->cell_room,
+                               .chunk = mix->chunk,
+                               .ring_bytes = mix->ring_bytes};
 }
 
 /* False when memory is exhausted. */
@@ -35,15 +36,15 @@ static bool lower_rank(lowered_set_t *lowered_set, const participant_t *particip
     if (participant->idle || is_among(lowered_set->mix.unlowered, number))
         return true;
 
-    link_facts_t links = links_of(participant, &lowered_set->mix, members);
-    size_t bytes = lowered_bytes(&participant->plan, &links);
+    transport_facts_t transports = transports_of(participant, &lowered_set->mix, members);
+    size_t bytes = lowered_bytes(&participant->plan, &transports);
     if (bytes == 0)
         return true;
 
     lowered_t *lowered = lowered_set->ranks[number] = malloc(bytes);
     if (!lowered)
         return false;
-    lower(lowered, bytes, &participant->plan, &links);
+    lower(lowered, bytes, &participant->plan, &transports);
     lowered_set->lowered++;
     return true;
 }

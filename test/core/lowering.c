@@ -203,12 +203,12 @@ TEST(more_puts_than_cells_before_a_get_are_rejected)
 
 static const int members[] = {7, 6, 5, 4, 3, 2};
 
-static const link_facts_t links = {.members = members,
-                                   .count = COUNT_OF(members),
-                                   .most_readers = 3,
-                                   .cell_room = 100,
-                                   .chunk = KIB,
-                                   .ring_bytes = 8 * KIB};
+static const transport_facts_t links = {.members = members,
+                                        .count = COUNT_OF(members),
+                                        .most_readers = 3,
+                                        .cell_room = 100,
+                                        .chunk = KIB,
+                                        .ring_bytes = 8 * KIB};
 
 TEST(a_lowered_plan_fills_its_memory_and_may_be_copied)
 {

@@ -4,15 +4,15 @@ typedef struct {
     const traffic_t *traffic;
     const layout_t *layout;
     int host;
-} link_t;
+} transport_t;
 
-static bool is_inside(const link_t *link, int rank)
+static bool is_inside(const transport_t *link, int rank)
 {
     return layout_node(link->layout, rank) == link->host;
 }
 
 /* What of one rank's blocks must cross. A block that several ranks want need cross only once. */
-static size_t moved_from(const link_t *link, int from)
+static size_t moved_from(const transport_t *link, int from)
 {
     const traffic_t *traffic = link->traffic;
     size_t total = 0;
@@ -30,7 +30,7 @@ static size_t moved_from(const link_t *link, int from)
 }
 
 /* Whether a lower rank on the same side of the link already has the partial sum that `to` needs. */
-static bool shares_a_sum(const link_t *link, int to)
+static bool shares_a_sum(const transport_t *link, int to)
 {
     const traffic_t *traffic = link->traffic;
     int first = traffic_group(traffic, to).first;
@@ -46,7 +46,7 @@ static bool shares_a_sum(const link_t *link, int to)
 }
 
 /* The operands from across the link can come as one partial sum. */
-static size_t summed_for(const link_t *link, int to)
+static size_t summed_for(const transport_t *link, int to)
 {
     size_t block = 0;
 
@@ -60,7 +60,7 @@ static size_t summed_for(const link_t *link, int to)
 
 size_t link_load(const traffic_t *traffic, const layout_t *layout, int host)
 {
-    const link_t link = {traffic, layout, host};
+    const transport_t link = {traffic, layout, host};
     bool reduces = workload_row(traffic->workload)->effect == EFFECT_REDUCE;
     size_t totals[2] = {0}, hosts = (size_t)layout->nodes;
 

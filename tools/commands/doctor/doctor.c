@@ -18,7 +18,7 @@
 static const char usage[] =
     "Usage: newcoll doctor [--timeout SECONDS] [--launcher COMMAND] [-- OPTION...]\n"
     "Start a small MPI job and a small OpenSHMEM job in this environment, and say whether\n"
-    "newcoll served them, which of its links work, and how to mend what does not.\n"
+    "newcoll served them, which of its transports work, and how to mend what does not.\n"
     "\n"
     "  --timeout SECONDS   end a job after this long [60]\n"
     "  --launcher COMMAND  what starts both jobs, with its options: 'srun --mpi=pmix -n 4'\n"

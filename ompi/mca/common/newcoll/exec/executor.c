@@ -11,7 +11,7 @@ void executor_start(executor_t *executor, const lane_t *lane, spaces_t spaces)
     executor->lane = lane;
     executor->spaces = spaces;
     stepper_open(&executor->stepper, plan);
-    executor->links = executor->busy = 0;
+    executor->transports = executor->busy = 0;
     executor->failed = false;
     executor->error = plan->truncates ? MPI_ERR_TRUNCATE : MPI_SUCCESS;
     if (plan->scratch_bytes &&
@@ -47,7 +47,8 @@ static progress_t take_turn(executor_t *executor, flight_t *flight)
     progress_t progress = PROGRESS_NONE;
 
     if (!(executor->held[flight->way] & flight->holds))
-        progress = flight->on_channel ? shm_link_advance(flight) : pml_link_advance(flight);
+        progress =
+            flight->on_channel ? shm_transport_advance(flight) : pml_transport_advance(flight);
     if (progress == PROGRESS_DONE) {
         end_flight(executor, flight);
         return progress;
@@ -109,9 +110,9 @@ static int launch(executor_t *executor, const step_t *step, const int *peers, in
     executor->busy |= UINT32_C(1) << slot;
     find_place(executor, flight);
     if (linked > 0)
-        shm_link_start(flight, peers, linked);
+        shm_transport_start(flight, peers, linked);
     else
-        pml_link_start(flight, *peers);
+        pml_transport_start(flight, *peers);
     take_turn(executor, flight);
     return max_int(linked, 1);
 }

@@ -21,7 +21,7 @@ typedef struct executor {
     spaces_t spaces;
     int error; /* the first */
     bool failed;
-    unsigned links;
+    unsigned transports;
 
     stepper_t stepper;
     /* Of the flights that have had their turn in the present pass: */

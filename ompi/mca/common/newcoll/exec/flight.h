@@ -1,4 +1,4 @@
-/* One step's message under way, and the two links that can carry it. */
+/* One step's message under way, and the two transports that can carry it. */
 #ifndef NEWCOLL_ENGINE_EXEC_FLIGHT_H
 #define NEWCOLL_ENGINE_EXEC_FLIGHT_H
 
@@ -44,10 +44,10 @@ typedef struct {
 /* For a flight without `data`: packs a piece of its message, or else unpacks or combines one. */
 void flight_convey(void *flight, size_t offset, char *piece, size_t bytes);
 
-void pml_link_start(flight_t *flight, int peer);
-progress_t pml_link_advance(flight_t *flight);
+void pml_transport_start(flight_t *flight, int peer);
+progress_t pml_transport_advance(flight_t *flight);
 
-void shm_link_start(flight_t *flight, const int *peers, int count);
-progress_t shm_link_advance(flight_t *flight);
+void shm_transport_start(flight_t *flight, const int *peers, int count);
+progress_t shm_transport_advance(flight_t *flight);
 
 #endif

@@ -21,5 +21,5 @@ void count_call(const served_t *served)
     tally->calls++;
     tally->bytes += served->bytes;
     tally->nanoseconds += clock_nanoseconds() - served->began;
-    tally->links |= served->links;
+    tally->transports |= served->transports;
 }

@@ -17,7 +17,7 @@ static inline bool form_is_nonblocking(form_t form)
     return form == FORM_NONBLOCKING || form == FORM_PERSISTENT;
 }
 
-typedef enum { LINK_PML = 1, LINK_RING = 2, LINK_SINGLE_COPY = 4 } link_t;
+typedef enum { TRANSPORT_PML = 1, TRANSPORT_RING = 2, TRANSPORT_SINGLE_COPY = 4 } transport_t;
 
 typedef enum {
     COUNTER_PML_BYTES,
@@ -44,7 +44,7 @@ enum { NO_ALGORITHM = 15 };
 
 typedef struct {
     _Atomic uint64_t calls, bytes, nanoseconds;
-    _Atomic unsigned links;
+    _Atomic unsigned transports;
 } tally_t;
 
 typedef struct {
@@ -62,7 +62,7 @@ typedef struct {
     form_t form;
     const algorithm_t *algorithm; /* NULL if there was nothing to move */
     size_t bytes;                 /* of this rank's output */
-    unsigned links;
+    unsigned transports;
     uint64_t began; /* from count_begin */
 } served_t;
 

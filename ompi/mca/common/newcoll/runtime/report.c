@@ -17,17 +17,17 @@ static quantity_text_t class_end(int size_class)
     return quantity_format((size_t)SMALLEST_CLASS_BYTES << (size_class * SIZE_CLASS_BITS));
 }
 
-static name_list_t link_names(unsigned links)
+static name_list_t transport_names(unsigned transports)
 {
     name_list_t names = {""};
 
-    if (links & LINK_RING)
+    if (transports & TRANSPORT_RING)
         name_list_add(&names, "ring");
-    if (links & LINK_SINGLE_COPY)
+    if (transports & TRANSPORT_SINGLE_COPY)
         name_list_add(&names, "single copy");
-    if (links & LINK_PML)
+    if (transports & TRANSPORT_PML)
         name_list_add(&names, "pml");
-    if (!links)
+    if (!transports)
         name_list_add(&names, "-");
     return names;
 }
@@ -47,7 +47,7 @@ static void print_algorithm(FILE *out, kind_t kind, form_t form, size_t index)
         fprintf(out, "newcoll: %-26s %-18s %-9s %9" PRIu64 " %13" PRIu64 " %10.6f  %s\n",
                 call_name(kind, (recorded_form_t)form).text, algorithm ? algorithm->name : "-",
                 sizes, tally->calls, tally->bytes, (double)tally->nanoseconds / 1e9,
-                link_names(tally->links).text);
+                transport_names(tally->transports).text);
     }
 }
 

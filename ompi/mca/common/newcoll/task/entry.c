@@ -24,14 +24,14 @@ static bool locate(void *context, range_t range, ptrdiff_t *offset)
     return address != NULL;
 }
 
-static link_facts_t link_facts(const team_t *team)
+static transport_facts_t transport_facts(const team_t *team)
 {
-    return (link_facts_t){.members = team->members,
-                          .count = team_peers(team),
-                          .most_readers = MOST_READERS,
-                          .cell_room = geometry_cell_room(&node.geometry),
-                          .chunk = node.geometry.chunk,
-                          .ring_bytes = node.geometry.ring_bytes};
+    return (transport_facts_t){.members = team->members,
+                               .count = team_peers(team),
+                               .most_readers = MOST_READERS,
+                               .cell_room = geometry_cell_room(&node.geometry),
+                               .chunk = node.geometry.chunk,
+                               .ring_bytes = node.geometry.ring_bytes};
 }
 
 static void note_spans(entry_t *entry, const view_t *views, char *const *origins)
@@ -51,14 +51,14 @@ static entry_t *with_moves(execution_t *execution, const cache_key_t *key, char 
     const team_t *team = execution->team;
     const plan_t *plan = execution->plan;
     const sending_t *sending = &execution->executor.sending;
-    const link_facts_t links = link_facts(team);
+    const transport_facts_t transports = transport_facts(team);
     void *room;
 
     if (execution->algorithm == &algorithm_stock || link_speed_heeds(team, &execution->call) ||
         single_copy_suits_length(sending, plan->longest_message))
         return NULL;
 
-    size_t bytes = lowered_bytes(plan, &links);
+    size_t bytes = lowered_bytes(plan, &transports);
     entry_t *entry = bytes ? entry_new(key, bytes, &room) : NULL;
     if (!entry)
         return NULL;
@@ -69,7 +69,7 @@ static entry_t *with_moves(execution_t *execution, const cache_key_t *key, char 
         form_is_nonblocking(sending->form) && view_bytes(&views[read]) <= LONGEST_EARLY_INPUT;
     binding_t binding = {spaces_of(plan, &views[SPACE_INPUT], &views[SPACE_OUTPUT]), origins,
                          early ? (int)read : -1};
-    lower(room, bytes, plan, &links);
+    lower(room, bytes, plan, &transports);
     if (!lowered_rebind(room, locate, &binding)) {
         entry_release(entry);
         return NULL;

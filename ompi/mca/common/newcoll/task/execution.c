@@ -127,7 +127,7 @@ void execution_start(execution_t *execution, const lane_t *lane, stage_number_t 
     execution->end = end;
     execution->running = false;
     execution->error = MPI_SUCCESS;
-    execution->executor.links = 0;
+    execution->executor.transports = 0;
 }
 
 static void begin_data(execution_t *execution)

@@ -268,7 +268,7 @@ bool task_waits_for_pml(const task_t *task)
 {
     if (task->refusal)
         return false;
-    return task->execution ? task->execution->executor.links & LINK_PML
+    return task->execution ? task->execution->executor.transports & TRANSPORT_PML
                            : run_waits_for_pml(&task->run);
 }
 
@@ -282,12 +282,12 @@ static __attribute__((noinline)) void count(const task_t *task)
     if (execution) {
         served.algorithm = execution->algorithm;
         served.bytes = execution_bytes(execution);
-        served.links = execution->executor.links;
+        served.transports = execution->executor.transports;
     } else if (task->entry) {
         served.algorithm = task->entry->algorithm;
         served.bytes = task->entry->output_bytes;
-        served.links = (task->entry->lowered->uses_channel ? LINK_RING : 0U) |
-                       (task->entry->lowered->uses_pml ? LINK_PML : 0U);
+        served.transports = (task->entry->lowered->uses_channel ? TRANSPORT_RING : 0U) |
+                            (task->entry->lowered->uses_pml ? TRANSPORT_PML : 0U);
     }
     count_call(&served);
 }

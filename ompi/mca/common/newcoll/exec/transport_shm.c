@@ -10,7 +10,7 @@ static void stream(void *context, char *piece, size_t bytes)
     flight_convey(flight, flight->transfer.done, piece, bytes);
 }
 
-void shm_link_start(flight_t *flight, const int *peers, int count)
+void shm_transport_start(flight_t *flight, const int *peers, int count)
 {
     const executor_t *executor = flight->executor;
     const lane_t *lane = executor->lane;
@@ -40,7 +40,7 @@ static void note_delivery(const flight_t *flight)
 {
     const transfer_t *transfer = &flight->transfer;
 
-    flight->executor->links |= transfer->offered ? LINK_SINGLE_COPY : LINK_RING;
+    flight->executor->transports |= transfer->offered ? TRANSPORT_SINGLE_COPY : TRANSPORT_RING;
     if (flight->way == WAY_OUT)
         count_add(transfer->offered ? COUNTER_SINGLE_COPY_BYTES : COUNTER_RING_BYTES,
                   transfer->bytes);
@@ -101,11 +101,11 @@ static progress_t begin_detour(flight_t *flight)
 {
     flight->detour.began = clock_nanoseconds();
     flight->holds &= ~HOLD_RING;
-    flight->executor->links |= LINK_PML;
+    flight->executor->transports |= TRANSPORT_PML;
     return advance_detour(flight) == PROGRESS_DONE ? PROGRESS_DONE : PROGRESS_SOME;
 }
 
-progress_t shm_link_advance(flight_t *flight)
+progress_t shm_transport_advance(flight_t *flight)
 {
     progress_t progress = PROGRESS_NONE;
     transfer_state_t state;

@@ -4,7 +4,7 @@
 
 /* The PML packs and unpacks a block in step with its own copies, where staging would add one, and
  * each fragment would cost a round trip. But the peer may have to stage all of a whole message. */
-void pml_link_start(flight_t *flight, int peer)
+void pml_transport_start(flight_t *flight, int peer)
 {
     executor_t *executor = flight->executor;
     const plan_t *plan = executor->spaces.plan;
@@ -26,10 +26,10 @@ void pml_link_start(flight_t *flight, int peer)
                     .whole = whole,
                     .paced = plan->paced,
                     .failed = executor->failed};
-    executor->links |= LINK_PML;
+    executor->transports |= TRANSPORT_PML;
 }
 
-progress_t pml_link_advance(flight_t *flight)
+progress_t pml_transport_advance(flight_t *flight)
 {
     executor_t *executor = flight->executor;
     message_t *message = &flight->message;
