@@ -8,9 +8,44 @@
  * when the PML was selected. */
 static bool has_locks, is_imposed;
 
+/* Open MPI 6's btl/sm numbers the messages of a fast box outside its lock (btl_sm_fbox.h), so two
+ * threads that send to one peer can stop that box for good. A threshold of 0 makes no box. Returns
+ * the index of that variable, or a negative number where there is no such danger. */
+static int fast_box_threshold(void)
+{
+    return OMPI_MAJOR_VERSION >= 6 ? mca_base_var_find("opal", "btl", "sm", "fbox_threshold") : -1;
+}
+
+static void turn_fast_boxes_off(void)
+{
+    const unsigned never = 0;
+
+    if (fast_box_threshold() >= 0)
+        mca_base_var_set_value(fast_box_threshold(), &never, sizeof never, MCA_BASE_VAR_SOURCE_SET,
+                               NULL);
+}
+
+static bool uses_ob1(void)
+{
+    return strcmp(mca_pml_base_selected_component.pmlm_version.mca_component_name, "ob1") == 0;
+}
+
+static bool may_use_fast_boxes(void)
+{
+    const unsigned *threshold;
+
+    return uses_ob1() && ompi_process_info.num_local_peers > 0 && fast_box_threshold() >= 0 &&
+           mca_base_var_get_value(fast_box_threshold(), (void *)&threshold, NULL, NULL) ==
+               OPAL_SUCCESS &&
+           *threshold > 0;
+}
+
 bool threads_prepare(bool impose)
 {
     bool has_pml = mca_pml_base_selected_component.pmlm_version.mca_component_name[0];
+
+    if (impose && !has_pml)
+        turn_fast_boxes_off();
 
     if (impose && !ompi_mpi_thread_multiple && !has_pml) {
         is_imposed = ompi_mpi_thread_multiple = true;
@@ -24,11 +59,10 @@ bool threads_prepare(bool impose)
  */
 static bool btls_take_locks(void)
 {
-    const char *pml = mca_pml_base_selected_component.pmlm_version.mca_component_name;
     mca_btl_base_selected_module_t *btl;
     bool all = true;
 
-    if (OMPI_MAJOR_VERSION >= 5 || !is_imposed || strcmp(pml, "ob1") != 0)
+    if (OMPI_MAJOR_VERSION >= 5 || !is_imposed || !uses_ob1())
         return true;
     OPAL_LIST_FOREACH (btl, &mca_btl_base_modules_initialized, mca_btl_base_selected_module_t) {
         const char *name = btl->btl_component->btl_version.mca_component_name;
@@ -45,6 +79,8 @@ const char *threads_obstacle(void)
     if (!btls_take_locks())
         return "Open MPI has started a BTL without locks; call MPI_Init_thread for "
                "MPI_THREAD_MULTIPLE";
+    if (may_use_fast_boxes())
+        return "the fast boxes of btl/sm are not safe for threads; set btl_sm_fbox_threshold to 0";
     return NULL;
 }
 
