@@ -53,9 +53,42 @@ static inline bool compat_has_fenced(void)
     return opal_pmix_collect_all_data && !opal_pmix_base_async_modex;
 }
 
+static inline bool compat_node_number(const pmix_proc_t *rank, uint32_t *number)
+{
+    pmix_value_t *found = NULL;
+    pmix_info_t option;
+
+    PMIX_INFO_LOAD(&option, PMIX_OPTIONAL, NULL, PMIX_BOOL);
+    if (PMIx_Get(rank, PMIX_NODEID, &option, 1, &found) != PMIX_SUCCESS)
+        return false;
+    *number = found->data.uint32;
+    PMIX_VALUE_RELEASE(found);
+    return true;
+}
+
+static inline bool compat_is_on_another_node(const pmix_proc_t *rank)
+{
+    uint32_t own, other;
+
+    return compat_node_number(&opal_process_info.myprocid, &own) &&
+           compat_node_number(rank, &other) && own != other;
+}
+
+/* Waits for whatever the rank publishes, however late. On another node only a refresh does that.
+ * Within a node a refresh does harm: it puts what the rank published for other nodes in place of
+ * what it published for this one (pmix_server_refresh_cache), and UCX then finds no shared memory.
+ */
+static inline bool compat_await_key(const pmix_proc_t *rank, const char *key, pmix_value_t **found)
+{
+    pmix_info_t refresh;
+
+    PMIX_INFO_LOAD(&refresh, PMIX_GET_REFRESH_CACHE, NULL, PMIX_BOOL);
+    return (compat_is_on_another_node(rank) ? PMIx_Get(rank, key, &refresh, 1, found)
+                                            : PMIx_Get(rank, key, NULL, 0, found)) == PMIX_SUCCESS;
+}
+
 /* False unless the rank has published so many bytes under the key. This PMIx would wait for ever on
- * another host, so it gets a limit. Where no fence has shown that the rank is there, a refresh
- * comes first: that waits for whatever the rank publishes, however late. */
+ * another node, so it gets a limit. Call it only after the fence, if the job has one. */
 static inline bool compat_read_key(const opal_process_name_t *name, const char *key, void *value,
                                    size_t bytes, bool waits)
 {
@@ -65,13 +98,13 @@ static inline bool compat_read_key(const opal_process_name_t *name, const char *
     pmix_proc_t rank;
 
     OPAL_PMIX_CONVERT_NAME(&rank, name);
-    PMIX_INFO_LOAD(&option, waits ? PMIX_GET_REFRESH_CACHE : PMIX_IMMEDIATE, NULL, PMIX_BOOL);
-    if ((waits && compat_has_fenced()) ||
-        PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS) {
+    if (waits)
         PMIX_INFO_LOAD(&option, PMIX_TIMEOUT, &seconds, PMIX_INT);
-        if (!waits || PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS)
-            return false;
-    }
+    else
+        PMIX_INFO_LOAD(&option, PMIX_IMMEDIATE, NULL, PMIX_BOOL);
+    if (!(waits && !opal_pmix_collect_all_data && compat_await_key(&rank, key, &found)) &&
+        PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS)
+        return false;
 
     bool fits = found->data.bo.size == bytes;
     if (fits)

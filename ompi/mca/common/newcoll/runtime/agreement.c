@@ -16,6 +16,7 @@ typedef struct {
 } trouble_t;
 
 static bool agreed;
+static atomic_bool is_put_off; /* until the fence has ended */
 static trouble_t trouble;
 
 /* PMIx takes seconds to give up on a key. Only the next rank's decides, and is worth that. */
@@ -78,7 +79,7 @@ static void tell_decisions(void)
                     (size_t)mapped, compat_pml_name());
 }
 
-void newcoll_agree(void)
+static void agree(void)
 {
     int rank = (int)OMPI_PROC_MY_NAME->vpid, next = (rank + 1) % (int)ompi_process_info.num_procs;
     statement_t own = statement_of(rank, true);
@@ -94,13 +95,35 @@ void newcoll_agree(void)
     if (!finds_trouble(own, other))
         return;
     trouble = (trouble_t){true, false, rank, next, other};
-    if (compat_has_fenced())
-        complain_if_first();
+    complain_if_first();
+}
+
+/* Before the fence has ended, a rank that is slow looks like one that lacks newcoll. */
+void newcoll_agree(void)
+{
+    is_put_off = !compat_has_fenced();
+    if (!is_put_off)
+        agree();
+}
+
+/* With sessions, two threads may make the first communicators at once. */
+static void agree_if_put_off(void)
+{
+    static opal_mutex_t lock = OPAL_MUTEX_STATIC_INIT;
+
+    if (!is_put_off)
+        return;
+    OPAL_THREAD_LOCK(&lock);
+    if (is_put_off)
+        agree();
+    is_put_off = false;
+    OPAL_THREAD_UNLOCK(&lock);
 }
 
 /* The launchers of 4.1.4 and 5.0.7 can hang or crash if ranks die while others wait in a fence. */
 void newcoll_stop_unless_agreed(void)
 {
+    agree_if_put_off();
     if (!trouble.found)
         return;
     complain_if_first();
@@ -128,7 +151,7 @@ void newcoll_agree_over(ompi_communicator_t *everyone)
     if (agreed)
         return;
     directory_gather(open_node(), everyone);
-    newcoll_agree();
+    agree();
     newcoll_stop_unless_agreed();
 }
 
