@@ -18,6 +18,7 @@ export NEWCOLL_SEED=${NEWCOLL_SEED:-1}
 
 # Probing for fabrics takes most of a job's start-up, and a failed job would linger for 2 s.
 export OMPI_MCA_pml=${OMPI_MCA_pml:-ob1} OMPI_MCA_odls_base_sigkill_timeout=0
+export OMPI_MCA_btl=${OMPI_MCA_btl:-^ofi,uct,openib}
 
 ompi_major() {
     echo "${OPEN_MPI_VERSION%%.*}"

@@ -33,8 +33,8 @@ check-engine:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(engine_tests)' TEST_SUITE_LOG=engine-suite.log
 
 ## For another release of Open MPI: the engine's tests that start jobs, and an installed copy.
-port_tests = test/mpi/cluster.tap test/mpi/nested.tap test/mpi/random.tap test/mpi/reductions.tap \
-    test/mpi/semantics.tap test/mpi/sites.tap test/mpi/stock.tap $(shmem_engine_tests) \
+port_tests = test/mpi/cluster.tap test/mpi/nested.tap test/mpi/overlap.tap test/mpi/random.tap \
+    test/mpi/reductions.tap test/mpi/semantics.tap test/mpi/settings.tap test/mpi/sites.tap test/mpi/stock.tap $(shmem_engine_tests) \
     test/install/declining.tap
 .PHONY: check-port
 check-port:
