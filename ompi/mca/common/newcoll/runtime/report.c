@@ -77,7 +77,7 @@ static void print_all(FILE *out)
                                           : "another rank of the node has none");
     print_fallback(out, COUNTER_FALLBACK_SHM_LIMIT, "the PML in place of shared memory",
                    "coll_newcoll_shm_limit was reached");
-    print_fallback(out, COUNTER_FALLBACK_SINGLE_COPY, "the ring in place of single copy",
+    print_fallback(out, COUNTER_FALLBACK_SINGLE_COPY, "the ring buffer in place of single copy",
                    "the kernel refused process_vm_readv");
     print_fallback(out, COUNTER_FALLBACK_ALGORITHM,
                    "the rules in place of a forced algorithm or of stock",

@@ -62,7 +62,7 @@ static const number_t numbers[] = {
     {"shm_ring_size", OPAL_INFO_LVL_6, MAY_DIFFER, &settings.shm_ring_size, 4 * KIB, 64 * MIB,
      512 * KIB, "Bytes of a rank's ring; rounded up to a power of two"},
     {"shm_chunk_size", OPAL_INFO_LVL_6, MAY_DIFFER, &settings.shm_chunk_size, 256, 16 * MIB,
-     32 * KIB, "Bytes that go through the ring as one piece; a quarter of the ring at most"},
+     32 * KIB, "Bytes that go through the ring buffer as one piece; a quarter of it at most"},
     {"single_copy_min", OPAL_INFO_LVL_5, MAY_DIFFER, &settings.single_copy_min, 0, 1024 * GIB,
      16 * KIB, "Bytes of the smallest message sent by single copy"},
     {"streaming_min", OPAL_INFO_LVL_6, MAY_DIFFER, &settings.streaming_min, 0, 1024 * GIB, 32 * MIB,
