@@ -53,13 +53,35 @@ static inline bool compat_has_fenced(void)
     return opal_pmix_collect_all_data && !opal_pmix_base_async_modex;
 }
 
-static inline bool compat_node_number(const pmix_proc_t *rank, uint32_t *number)
+/* NULL if there is none. `option` is a flag, such as PMIX_IMMEDIATE, or NULL. */
+static inline pmix_value_t *compat_get(const pmix_proc_t *rank, const char *key, const char *option)
 {
     pmix_value_t *found = NULL;
-    pmix_info_t option;
+    pmix_info_t flag;
 
-    PMIX_INFO_LOAD(&option, PMIX_OPTIONAL, NULL, PMIX_BOOL);
-    if (PMIx_Get(rank, PMIX_NODEID, &option, 1, &found) != PMIX_SUCCESS)
+    if (option)
+        PMIX_INFO_LOAD(&flag, option, NULL, PMIX_BOOL);
+    return PMIx_Get(rank, key, option ? &flag : NULL, option ? 1 : 0, &found) == PMIX_SUCCESS
+               ? found
+               : NULL;
+}
+
+/* This PMIx would wait for ever for a key on another node. */
+static inline pmix_value_t *compat_get_or_give_up(const pmix_proc_t *rank, const char *key)
+{
+    const int seconds = 2;
+    pmix_value_t *found = NULL;
+    pmix_info_t limit;
+
+    PMIX_INFO_LOAD(&limit, PMIX_TIMEOUT, &seconds, PMIX_INT);
+    return PMIx_Get(rank, key, &limit, 1, &found) == PMIX_SUCCESS ? found : NULL;
+}
+
+static inline bool compat_node_number(const pmix_proc_t *rank, uint32_t *number)
+{
+    pmix_value_t *found = compat_get(rank, PMIX_NODEID, PMIX_OPTIONAL);
+
+    if (!found)
         return false;
     *number = found->data.uint32;
     PMIX_VALUE_RELEASE(found);
@@ -78,32 +100,25 @@ static inline bool compat_is_on_another_node(const pmix_proc_t *rank)
  * Within a node a refresh does harm: it puts what the rank published for other nodes in place of
  * what it published for this one (pmix_server_refresh_cache), and UCX then finds no shared memory.
  */
-static inline bool compat_await_key(const pmix_proc_t *rank, const char *key, pmix_value_t **found)
+static inline pmix_value_t *compat_await_key(const pmix_proc_t *rank, const char *key)
 {
-    pmix_info_t refresh;
-
-    PMIX_INFO_LOAD(&refresh, PMIX_GET_REFRESH_CACHE, NULL, PMIX_BOOL);
-    return (compat_is_on_another_node(rank) ? PMIx_Get(rank, key, &refresh, 1, found)
-                                            : PMIx_Get(rank, key, NULL, 0, found)) == PMIX_SUCCESS;
+    return compat_get(rank, key, compat_is_on_another_node(rank) ? PMIX_GET_REFRESH_CACHE : NULL);
 }
 
-/* False unless the rank has published so many bytes under the key. This PMIx would wait for ever on
- * another node, so it gets a limit. Call it only after the fence, if the job has one. */
+/* False unless the rank has published so many bytes under the key. Call it only after the fence, if
+ * the job has one. */
 static inline bool compat_read_key(const opal_process_name_t *name, const char *key, void *value,
                                    size_t bytes, bool waits)
 {
-    const int seconds = 2;
     pmix_value_t *found = NULL;
-    pmix_info_t option;
     pmix_proc_t rank;
 
     OPAL_PMIX_CONVERT_NAME(&rank, name);
-    if (waits)
-        PMIX_INFO_LOAD(&option, PMIX_TIMEOUT, &seconds, PMIX_INT);
-    else
-        PMIX_INFO_LOAD(&option, PMIX_IMMEDIATE, NULL, PMIX_BOOL);
-    if (!(waits && !opal_pmix_collect_all_data && compat_await_key(&rank, key, &found)) &&
-        PMIx_Get(&rank, key, &option, 1, &found) != PMIX_SUCCESS)
+    if (waits && !opal_pmix_collect_all_data)
+        found = compat_await_key(&rank, key);
+    if (!found)
+        found = waits ? compat_get_or_give_up(&rank, key) : compat_get(&rank, key, PMIX_IMMEDIATE);
+    if (!found)
         return false;
 
     bool fits = found->data.bo.size == bytes;
