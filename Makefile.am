@@ -21,11 +21,20 @@ noinst_LTLIBRARIES =
 check_LTLIBRARIES =
 dist_doc_DATA =
 dist_man_MANS = man/newcoll.1 man/mca_coll_newcoll.7
-TESTS =
+job_tests =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy .shellcheckrc CHANGELOG.md CONTRIBUTING.md LICENSE autogen.sh config/generate-headers \
     config/headers config/list-algorithms debian scripts
+
+## CI runs the two halves apart: the tests that start MPI jobs want every core, and the others can
+## use the time that those leave idle.
+TESTS = $(standalone_tests) $(job_tests)
+.PHONY: check-jobs check-standalone
+check-jobs:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(job_tests)' TEST_SUITE_LOG=jobs-suite.log
+check-standalone:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(standalone_tests)' TEST_SUITE_LOG=standalone-suite.log
 
 ## A program or a *.sh passes by its exit status (77 skips); a *.tap script prints TAP.
 TEST_EXTENSIONS = .sh .tap

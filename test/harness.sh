@@ -57,6 +57,11 @@ use_cluster() {
     launcher=("$source/scripts/cluster" --launcher "$MPIRUN" --timeout "$time_limit" "$1" --)
 }
 
+# Open MPI 6's btl/sm hangs if threads send through its fast boxes, with or without newcoll.
+uses_threads() {
+    (($(ompi_major) < 6)) || export OMPI_MCA_btl_sm_fbox_threshold=0
+}
+
 fail() {
     echo "$*" >&3
     exit 1

@@ -1,14 +1,13 @@
 ## Tests of the core, which need no mpirun.
-TESTS += test/core/explain.tap
+standalone_tests = test/core/explain.tap
 
-## These build what they test, or run it in a simulator, so every Open MPI gives the same result.
-standalone_tests = test/core/fuzz.tap test/core/races.tap test/core/simulation.tap \
+## These build what they test, or run it in a simulator, so sanitizers add nothing to them.
+self_built_tests = test/core/fuzz.tap test/core/races.tap test/core/simulation.tap \
     test/model/ring.tap
 if !SANITIZERS
-TESTS += $(listed_standalone_tests)
+standalone_tests += $(self_built_tests)
 endif
-listed_standalone_tests = $(standalone_tests)
-EXTRA_DIST += test/core/explain.tap $(standalone_tests) test/core/fuzz_rules.c test/model/poller.pml \
+EXTRA_DIST += test/core/explain.tap $(self_built_tests) test/core/fuzz_rules.c test/model/poller.pml \
     test/model/ring.pml test/model/sleep.pml
 EXTRA_DIST += test/core/emulated_copy.c
 
@@ -22,8 +21,7 @@ core_tests = test/core/kernels \
     test/core/costs test/core/copy_tuner test/core/store_tuner test/core/rules \
     test/core/levels test/core/large test/core/lowering
 check_PROGRAMS += $(core_tests)
-listed_core_tests = $(core_tests)
-TESTS += $(listed_core_tests)
+standalone_tests += $(core_tests)
 quick_core_tests = test/core/checker test/core/kernels test/core/rules
 test_core_algorithms_LDADD = test/core/libsupport.la
 test_core_channel_SOURCES = test/core/channel.c test/core/one_address.c

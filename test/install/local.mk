@@ -2,7 +2,7 @@
 setup_tests = test/install/cluster.tap test/install/configure.tap test/install/declining.tap \
     test/install/doctor.tap
 install_tests = test/install/copies.tap test/install/staging.tap
-TESTS += $(setup_tests)
+job_tests += $(setup_tests)
 EXTRA_DIST += $(setup_tests) $(install_tests) test/install/another_release.c \
     test/install/conda.tap test/install/one-node-slurm test/install/site.tap
 

@@ -10,10 +10,6 @@ random=$programs/random
 # Open MPI's own shared-memory transport gives up where single copy is refused.
 over_tcp=(--mca btl 'self,tcp')
 
-# Open MPI 6's btl/sm hangs if threads send through its fast boxes, with or without newcoll.
-safe_for_threads=()
-(($(ompi_major) < 6)) || safe_for_threads=(--mca btl_sm_fbox_threshold 0)
-
 # passes MPI-ARGUMENTS...: the job succeeds, and newcoll has nothing to say.
 passes() {
     exits 0 mpi "$@"

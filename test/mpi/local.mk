@@ -13,7 +13,7 @@ mpi_tests = \
 	test/mpi/settings.tap \
 	test/mpi/sites.tap \
 	test/mpi/stock.tap
-TESTS += $(mpi_tests)
+job_tests += $(mpi_tests)
 EXTRA_DIST += $(mpi_tests) test/harness.sh test/mpi/common.sh test/mpi/fortran.F90 \
     test/mpi/count_look_ups.c test/mpi/standard_abi.c
 
@@ -23,19 +23,19 @@ quick_tests = test/mpi/random.tap test/mpi/settings.tap $(quick_core_tests)
 check-quick:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(quick_tests)' TEST_SUITE_LOG=quick-suite.log
 
-## The tests that reach most of newcoll's own code, for a second pass under sanitizers.
-engine_tests = $(core_tests) test/mpi/cluster.tap test/mpi/faults.tap test/mpi/nested.tap \
+## The jobs that reach most of newcoll's own code, for a second pass under sanitizers.
+engine_tests = test/mpi/cluster.tap test/mpi/faults.tap test/mpi/nested.tap \
     test/mpi/habits.tap test/mpi/overlap.tap test/mpi/random.tap test/mpi/reductions.tap \
     test/mpi/semantics.tap test/mpi/stock.tap $(shmem_engine_tests) \
-    test/core/explain.tap test/tools/bench.tap test/tools/tune.tap
+    test/tools/bench.tap test/tools/record.tap test/tools/tune.tap
 .PHONY: check-engine
 check-engine:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(engine_tests)' TEST_SUITE_LOG=engine-suite.log
 
 ## For another release of Open MPI: the engine's tests that start jobs, and an installed copy.
 port_tests = test/mpi/cluster.tap test/mpi/nested.tap test/mpi/overlap.tap test/mpi/random.tap \
-    test/mpi/reductions.tap test/mpi/semantics.tap test/mpi/settings.tap test/mpi/sites.tap test/mpi/stock.tap $(shmem_engine_tests) \
-    test/install/declining.tap
+    test/mpi/reductions.tap test/mpi/semantics.tap test/mpi/settings.tap test/mpi/sites.tap \
+    test/mpi/stock.tap $(shmem_engine_tests) test/install/declining.tap
 .PHONY: check-port
 check-port:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(port_tests)' TEST_SUITE_LOG=port-suite.log

@@ -7,7 +7,7 @@ shmem_engine_tests = test/shmem/calls.tap
 if SHMEM_HAS_TEAMS
 shmem_engine_tests += test/shmem/teams.tap
 endif
-TESTS += $(shmem_engine_tests) test/shmem/selection.tap
+job_tests += $(shmem_engine_tests) test/shmem/selection.tap
 check_PROGRAMS += test/shmem/run
 test_shmem_run_CPPFLAGS = $(AM_CPPFLAGS) $(OMPI_CPPFLAGS)
 test_shmem_run_LDFLAGS = $(AM_LDFLAGS) -export-dynamic -pthread
@@ -29,7 +29,7 @@ test_shmem_run_SOURCES = \
 endif
 
 if HAVE_OSHFORT
-TESTS += test/shmem/fortran.tap
+job_tests += test/shmem/fortran.tap
 check_SCRIPTS += test/shmem/fortran
 CLEANFILES += test/shmem/fortran
 test/shmem/fortran: test/shmem/fortran.f90 $(SHMEM_FORTRAN_LIBRARY)
