@@ -35,6 +35,17 @@ bool outbox_is_throttled(channel_t *channel, peer_t *reader, message_key_t key, 
     return !may_go_on || !throttle_allows(&reader->throttle, taken, clock_nanoseconds());
 }
 
+/* A writer that only sends would otherwise wait for each cell's cache line in turn. The nearest
+ * cells are left alone, since the reader may be polling them. */
+static inline void prefetch_free_cell(const peer_t *reader)
+{
+    enum { CELLS_AHEAD = 3 };
+    uint32_t count = reader->sent + CELLS_AHEAD;
+
+    if (count - reader->consumed <= reader->out.mask)
+        prefetch_for_writing((const char *)cell_at(&reader->out, count), CACHE_LINE);
+}
+
 /* The reader polls the first cache line, which is therefore written last, and in one go. */
 void outbox_post(peer_t *reader, message_key_t key, label_t label, const void *payload,
                  size_t bytes)
@@ -52,6 +63,7 @@ void outbox_post(peer_t *reader, message_key_t key, label_t label, const void *p
     cell->key = key;
     atomic_store_explicit(&cell->header, (uint64_t)++reader->sent << 32 | label,
                           memory_order_release);
+    prefetch_free_cell(reader);
     wake_if_asleep(reader);
 }
 
