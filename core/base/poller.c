@@ -8,7 +8,7 @@
 #include "core/base/thread.h"
 
 /* The kernel adds the thread's timer slack to each rest, 50 microseconds by default. */
-enum { SHORTEST_REST_NS = 50000, MOST_DOUBLINGS = 4 };
+enum { SHORTEST_REST_NS = 50000, MOST_DOUBLINGS = 4, LONGEST_REST_NS = 5000000 };
 
 /* A loop of short calls must not pay for rousing the poller each time. */
 enum { POLLS_BEFORE_PARKING = 16 };
@@ -56,6 +56,8 @@ static void *run(void *argument)
             needless = poller->has_work() ? MOST_DOUBLINGS : 0;
             if (needless == 0)
                 park(poller);
+        } else if (outcome == POLL_SELDOM_NEEDED) {
+            nanosleep(&(struct timespec){.tv_nsec = LONGEST_REST_NS}, NULL);
         } else if (outcome != POLL_MOVED) {
             long rest = (long)SHORTEST_REST_NS
                         << (needless < MOST_DOUBLINGS ? needless : MOST_DOUBLINGS);

@@ -10,9 +10,11 @@
 #include <stdbool.h>
 
 typedef enum {
-    POLL_MOVED,     /* the next poll follows at once */
-    POLL_WAITING,   /* after a short rest */
-    POLL_NOT_NEEDED /* after ever longer ones: there is no work, or another thread is doing it */
+    POLL_MOVED,        /* the next poll follows at once */
+    POLL_WAITING,      /* after a short rest */
+    POLL_NOT_NEEDED,   /* after ever longer ones: there is no work, or another thread is doing it */
+    POLL_SELDOM_NEEDED /* after a very long one: work keeps coming, and other threads do all of it
+                        */
 } poll_outcome_t;
 
 /* The caller sets the first two fields and zeroes the rest. */

@@ -9,18 +9,30 @@
 /* More passes than this between two of the thread's mean that the program is waiting in MPI. */
 enum { FEW_PASSES = 8 };
 
+/* After so many calls that did not need the thread, its looks cost more than they may gain: each
+ * takes the rank's core for some microseconds, and the other ranks wait for that too. */
+enum { MANY_CALLS = 32 };
+
 typedef enum { THREAD_UNDECIDED, THREAD_STARTING, THREAD_RUNNING, THREAD_OFF } thread_state_t;
 
 static _Atomic thread_state_t state;
+static atomic_bool is_standing_back;
+static atomic_uint calls_left_under_way; /* threads may lose a count */
 
 static poll_outcome_t poll(void)
 {
-    static unsigned passes_seen;
-    unsigned passes = progress_passes(), since = passes - passes_seen;
+    static unsigned passes_seen, calls_seen, calls_when_needed;
+    unsigned passes = progress_passes(), calls = calls_left_under_way;
+    bool is_polled = passes - passes_seen > FEW_PASSES, has_new_calls = calls != calls_seen;
 
     passes_seen = passes;
-    if (since > FEW_PASSES || !progress_has_jobs() || process_has_symmetric_heap())
+    calls_seen = calls;
+    if (is_standing_back || !progress_has_jobs() || process_has_symmetric_heap())
+        return has_new_calls && calls - calls_when_needed > MANY_CALLS ? POLL_SELDOM_NEEDED
+                                                                       : POLL_NOT_NEEDED;
+    if (is_polled)
         return POLL_NOT_NEEDED;
+    calls_when_needed = calls;
     return progress_run_in_background() ? POLL_MOVED : POLL_WAITING;
 }
 
@@ -86,10 +98,17 @@ void progress_thread_prepare(void)
         state = THREAD_OFF;
 }
 
+void progress_thread_stand_back(bool stands_back)
+{
+    atomic_store_explicit(&is_standing_back, stands_back, memory_order_relaxed);
+}
+
 void progress_thread_rouse(void)
 {
     if (state == THREAD_UNDECIDED)
         decide();
-    if (state == THREAD_RUNNING)
-        poller_rouse(&poller);
+    if (state != THREAD_RUNNING)
+        return;
+    atomic_store_explicit(&calls_left_under_way, calls_left_under_way + 1, memory_order_relaxed);
+    poller_rouse(&poller);
 }

@@ -39,6 +39,7 @@ static void await(ompi_request_t *request)
 
     if (((opal_object_t *)request)->obj_class != OBJ_CLASS(request_t))
         return;
+    progress_thread_stand_back(true);
     for (unsigned seen = progress_moves();; seen = progress_moves()) {
         bool for_pml = progress_awaits_pml();
 
@@ -47,10 +48,11 @@ static void await(ompi_request_t *request)
         if (!head_is_complete((request_head_t *)request))
             wait_a_little(&patience, for_pml);
         if (head_is_complete((request_head_t *)request))
-            return;
+            break;
         if (progress_moves() != seen)
             patience = (patience_t){0};
     }
+    progress_thread_stand_back(false);
 }
 
 static inline __attribute__((always_inline)) visit_t **
@@ -164,6 +166,7 @@ static void activate(request_t *request)
     head_activate(&request->head);
     if (is_checked(request))
         request->digest = check_digest_input(request->task.execution);
+    progress_thread_stand_back(true);
     task_start(&request->task, &request->lane);
 
     /* A long message that has already come is only answered from Open MPI's progress. */
@@ -174,6 +177,7 @@ static void activate(request_t *request)
         progress_submit(&request->job);
     if (is_long_on_pml && !head_is_complete(&request->head))
         opal_progress();
+    progress_thread_stand_back(false);
     if (!head_is_complete(&request->head))
         progress_thread_rouse();
     progress_now_and_then();
