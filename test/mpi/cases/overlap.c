@@ -305,6 +305,13 @@ CASE(background, calls_advance_outside_mpi)
     finish_without_each_rank();
 }
 
+CASE(background, the_thread_comes_back_after_many_calls_that_did_not_need_it)
+{
+    for (int i = 0; i < PENDING; i++)
+        run(&world, (recipe_t){.operation = OP_ALLGATHER, .form = NONBLOCKING, .bytes = 8});
+    finish_without_each_rank();
+}
+
 CASE(threads, calls_advance_outside_mpi_by_default)
 {
     finish_without_each_rank();
