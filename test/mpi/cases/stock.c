@@ -132,6 +132,18 @@ CASE(stock_by_size, calls_of_both_sizes_alternate)
     }
 }
 
+/* With coll/tuned set to its allgather for two ranks, which shows itself by failing on more. */
+CASE(stock_tuned, the_error_of_tuned_reaches_the_program)
+{
+    int ranks[MOST_RANKS], class;
+
+    EXPECT(world.size > 2 && world.size <= MOST_RANKS);
+    return_errors(MPI_COMM_WORLD);
+    MPI_Error_class(MPI_Allgather(&world.rank, 1, MPI_INT, ranks, 1, MPI_INT, MPI_COMM_WORLD),
+                    &class);
+    EXPECT(class == MPI_ERR_UNSUPPORTED_OPERATION);
+}
+
 /* Returns whether the allreduce went to stock. It comes thrice, to be found in the cache too. */
 static bool goes_to_stock(void *vector, MPI_Datatype type, MPI_Op op)
 {
