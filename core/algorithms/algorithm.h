@@ -22,6 +22,9 @@ typedef struct {
     const char *cost;
     unsigned parameters; /* the parameter_t values that it heeds */
 
+    /* A program that ends on stock may hang with it, so no built-in rule or tuning chooses it. */
+    bool only_on_request;
+
     /* Optional: why it cannot serve the call, or NULL. Must answer alike on all ranks. */
     const char *(*refuses)(const call_t *call);
 

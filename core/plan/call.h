@@ -105,6 +105,17 @@ static inline bool call_gives_from_output(const call_t *call)
     return in_place == IN_PLACE_ALWAYS || (in_place == IN_PLACE_SEND && call->in_place);
 }
 
+/* Whether Open MPI may have dropped this neighbour exchange on other ranks, as it does where the
+ * one count is 0. On a grid the call is then empty everywhere, but on a graph other ranks may have
+ * data. All ranks that are in the call get the same answer. */
+static inline bool call_may_lack_ranks(const call_t *call)
+{
+    const operation_row_t *row = call_row(call);
+
+    return row->partners == PARTNERS_NEIGHBOURS && row->sizes == SIZES_EQUAL &&
+           (!call->neighbours->grid || (call->input.each == 0 && call->output.each == 0));
+}
+
 /* Steps number the remote group's ranks after the own group's. */
 static inline int remote_peer(const call_t *call, int remote_rank)
 {

@@ -42,6 +42,50 @@ CASE(arguments, empty_calls_in_either_guise_disturb_no_later_call)
     }
 }
 
+/* One edge leads from rank 0 to rank 1. The others name a count of 0, so Open MPI drops their call.
+ */
+CASE(dropped, a_neighbour_exchange_needs_no_rank_without_edges)
+{
+    int sends = world.rank == 0, receives = world.rank == 1, peer = !world.rank;
+    int count = sends || receives;
+    unsigned long long before = counter("neighbor_alltoall_calls");
+    MPI_Comm graph;
+
+    EXPECT(world.size > 2);
+    MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, receives, &peer, (int[]){1}, sends, &peer,
+                                   (int[]){1}, MPI_INFO_NULL, 0, &graph);
+    for (int call = 0; call < 3; call++) {
+        int got = -1;
+
+        MPI_Neighbor_alltoall(&call, count, MPI_INT, &got, count, MPI_INT, graph);
+        EXPECT(got == (receives ? call : -1));
+        got = -1;
+        MPI_Neighbor_allgather(&call, count, MPI_INT, &got, count, MPI_INT, graph);
+        EXPECT(got == (receives ? call : -1));
+        MPI_Barrier(graph);
+    }
+    EXPECT(counter("neighbor_alltoall_calls") - before == (count ? 3 : 0));
+    MPI_Comm_free(&graph);
+}
+
+/* On a ring, rank 0 names one element of an empty type, and the others a count of 0. */
+CASE(dropped, an_empty_neighbour_exchange_may_reach_one_rank_alone)
+{
+    int count = world.rank == 0, got[2];
+    MPI_Datatype empty;
+    MPI_Comm ring;
+
+    MPI_Type_contiguous(0, MPI_INT, &empty);
+    MPI_Type_commit(&empty);
+    MPI_Cart_create(MPI_COMM_WORLD, 1, &world.size, (int[]){1}, 0, &ring);
+    MPI_Neighbor_allgather(&world.rank, count, empty, got, count, empty, ring);
+    MPI_Neighbor_allgather(&world.rank, 1, MPI_INT, got, 1, MPI_INT, ring);
+    EXPECT(got[0] == (world.rank + world.size - 1) % world.size);
+    EXPECT(got[1] == (world.rank + 1) % world.size);
+    MPI_Comm_free(&ring);
+    MPI_Type_free(&empty);
+}
+
 CASE(arguments, ranks_may_describe_a_large_message_differently)
 {
     for (size_t bytes = 12; bytes < 8 * MIB; bytes = 3 * bytes + 4) {

@@ -98,16 +98,11 @@ static void *plan_trade(execution_t *execution, size_t item_bytes)
     return notes ? notes + (size_t)partners * item_bytes : NULL;
 }
 
-/* Open MPI drops an empty blocking MPI_Neighbor_allgather where its count is 0, but not where its
- * type is empty. Such a call is not void, since other ranks of a graph may have data. */
+/* The check needs every rank. Open MPI drops only blocking neighbour exchanges. */
 static bool is_checked(const execution_t *execution)
 {
-    const operation_row_t *row = call_row(&execution->call);
-    const newcoll_buffer_t *send = &execution->arguments->user->send;
-
-    return row->partners != PARTNERS_NEIGHBOURS || row->sizes != SIZES_EQUAL ||
-           execution->executor.sending.form != FORM_BLOCKING ||
-           send->count * type_bytes(send->type) > 0;
+    return execution->executor.sending.form != FORM_BLOCKING ||
+           !call_may_lack_ranks(&execution->call);
 }
 
 static bool begin_descriptions(execution_t *execution)
