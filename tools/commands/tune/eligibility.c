@@ -65,6 +65,9 @@ static bool keeps_bits(const algorithm_t *algorithm, call_t call)
 
 bool is_eligible(const layout_t *job, kind_t kind, size_t bytes, const method_t *method)
 {
+    if (method->algorithm->only_on_request)
+        return false;
+
     sample_t sample;
     call_t *call = sample_init(&sample, job, kind, bytes);
     bool promised = operation_reduces(call->operation) && job->nodes == 1;

@@ -7,7 +7,8 @@
 /* Of a call with equal blocks. */
 facts_t facts_of(const layout_t *job, kind_t kind, size_t bytes);
 
-/* Whether the method can serve such a call, and keeps the promises about a reduction's bits. */
+/* Whether the method can serve such a call, is safe for any program, and keeps the promises about a
+ * reduction's bits. */
 bool is_eligible(const layout_t *job, kind_t kind, size_t bytes, const method_t *method);
 
 #endif
