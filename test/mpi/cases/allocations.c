@@ -186,8 +186,8 @@ CASE(scarcity, the_reserve_makes_up_for_each_allocation_in_turn)
 
         while (survives_failure(i >= TABLE, recipe, victim, allocation))
             allocation++;
-        /* Between groups, Open MPI drops a broadcast on the rest of the root's group. */
-        EXPECT(allocation > 1 || (i >= TABLE && recipe.operation == OP_BCAST));
+        /* Between groups, the rest of the root's group has no part in the call. */
+        EXPECT(allocation > 1 || (i >= TABLE && operation_has_root(recipe.operation)));
     }
 }
 
