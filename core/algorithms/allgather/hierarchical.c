@@ -12,6 +12,7 @@
  * Cost: that of an allgather among the nodes, and a gather and a share inside each.
  */
 #include "core/algorithms/algorithm.h"
+#include "core/patterns/own_block.h"
 #include "core/patterns/relay.h"
 
 /* The call's blocks sorted by node, and then joined into one a node. */
@@ -52,7 +53,7 @@ static void gather_on_node(plan_t *plan, const call_t *call, blocks_t sorted, sp
     int node = layout_node(layout, call->rank), first = layout_first(layout, node);
 
     if (call->rank != layout_rank_at(layout, first)) {
-        plan_send(plan, layout_rank_at(layout, first), own_input(call));
+        plan_send(plan, layout_rank_at(layout, first), plan_own_block(plan, call));
         return;
     }
     plan_copy(plan, own_input(call), output_block(call, call->rank));

@@ -7,13 +7,14 @@
  */
 #include "core/patterns/ring.h"
 #include "core/algorithms/algorithm.h"
+#include "core/patterns/own_block.h"
 #include "core/patterns/segments.h"
 
 static void build(plan_t *plan, const call_t *call)
 {
     int left = ring_behind(call->rank, 1, call->size);
     int right = ring_ahead(call->rank, 1, call->size);
-    range_t last = own_input(call);
+    range_t own = plan_own_block(plan, call), last = own;
 
     for (int round = 1; round < call->size; round++) {
         range_t next = output_block(call, ring_behind(call->rank, round, call->size));
@@ -21,7 +22,7 @@ static void build(plan_t *plan, const call_t *call)
         plan_exchange(plan, stream_with(call, right, last), stream_with(call, left, next));
         last = next;
     }
-    plan_copy(plan, own_input(call), output_block(call, call->rank));
+    plan_copy(plan, own, output_block(call, call->rank));
 }
 
 const algorithm_t allgather_ring = {

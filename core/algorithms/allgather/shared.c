@@ -4,6 +4,7 @@
  * Cost: a rank writes n bytes and reads (p - 1) n. No block passes through a third rank.
  */
 #include "core/algorithms/algorithm.h"
+#include "core/patterns/own_block.h"
 #include "core/patterns/segments.h"
 
 /* A segment is still in the cache when it is read again, for the rank's own copy. */
@@ -14,7 +15,7 @@ static segments_t segments_of_block(const call_t *call, range_t block)
 
 static void build(plan_t *plan, const call_t *call)
 {
-    segments_t source = segments_of_block(call, own_input(call));
+    segments_t source = segments_of_block(call, plan_own_block(plan, call));
     segments_t target = segments_of_block(call, output_block(call, call->rank));
     size_t rounds = 0;
 

@@ -93,6 +93,41 @@ CASE(contract, a_receiver_with_more_room_gets_what_was_sent)
     EXPECT(counter("scatterv_calls") == calls + 2 * COUNT_OF(lengths));
 }
 
+/* The rest of a block's room holds what its owner has there, which here is the same everywhere. */
+static void allgather_into(MPI_Comm comm, int sent, int room)
+{
+    size_t ranks = (size_t)world.size;
+    int *counts = filled(ranks, room, 0), *places = filled(ranks, 0, room);
+    int *own = filled((size_t)room, world.rank, 1);
+    int *all = filled(ranks * (size_t)room, UNTOUCHED, 0);
+
+    MPI_Allgatherv(own, world.rank == 0 ? room : sent, MPI_INT, all, counts, places, MPI_INT, comm);
+    for (int rank = 0; rank < world.size; rank++) {
+        size_t given = (size_t)(rank == 0 ? room : sent);
+
+        EXPECT(holds(all + places[rank], given, rank, 1));
+        EXPECT(holds(all + places[rank] + given, (size_t)room - given, UNTOUCHED, 0));
+    }
+    free(counts), free(places), free(own), free(all);
+}
+
+CASE(contract, a_rank_may_give_an_allgather_less_than_all_have_room_for)
+{
+    static const char *const choices[] = {"auto", "allgatherv use ring", "allgatherv use bruck",
+                                          "allgatherv use circulant"};
+    unsigned long long calls = counter("allgatherv_calls");
+
+    for (size_t choice = 0; choice < COUNT_OF(choices); choice++) {
+        testbed_t testbed = testbed_with_info("coll_newcoll_algorithm", choices[choice]);
+
+        for (size_t i = 0; i < COUNT_OF(lengths); i++)
+            allgather_into(testbed.comm, lengths[i][0], lengths[i][1]);
+        allgather_into(testbed.comm, 0, 20);
+        MPI_Comm_free(&testbed.comm);
+    }
+    EXPECT(counter("allgatherv_calls") == calls + COUNT_OF(choices) * (COUNT_OF(lengths) + 1));
+}
+
 /* Only for messages in fragments: for a shorter one, ob1 itself may overrun the buffer. */
 CASE(contract, a_receiver_with_too_little_room_stays_in_step)
 {
