@@ -5,14 +5,9 @@
 #include "core/patterns/gateways.h"
 #include "core/patterns/ring.h"
 #include "core/patterns/segments.h"
+#include "core/patterns/size_note.h"
 
 typedef enum { OUT, IN } way_t;
-
-/* The size of a block that is bundled; 0 for one that goes straight.
- *
- * After the contacts, the notes hold this rank's sizes with every rank, one table each way. On a
- * gateway, the second survey's bundles follow: those that go out and then those that come in. */
-typedef uint32_t note_t;
 
 typedef struct {
     plan_t *plan;
@@ -23,9 +18,10 @@ typedef struct {
     gateways_t *gateways; /* with each node */
     range_t *mine[2];     /* this rank's bundle for each gateway, each way */
     range_t *ours[2];     /* at a gateway, the bundle of each rank of the node */
-    note_t *sizes[2]; /* and for each of those, the bytes with each client; NULL if all are equal */
-    void *edges;      /* workspace for plan_edges */
-    bool surveying;   /* the blocks to bundle are the notes */
+    size_note_t
+        *sizes[2];  /* and for each of those, the bytes with each client; NULL if all are equal */
+    void *edges;    /* workspace for plan_edges */
+    bool surveying; /* the blocks to bundle are the notes */
 } node_t;
 
 /* A gateway holds its own blocks once each way, and its node's blocks with its clients twice. */
@@ -37,10 +33,14 @@ static size_t largest_bundled(const call_t *call)
                          2 * (size_t)call->size + 4 * width * (nodes + NODES_PER_GATEWAY * width));
 }
 
+static bool is_on_another_node(const call_t *call, int peer)
+{
+    return layout_node(call->layout, peer) != layout_node(call->layout, call->rank);
+}
+
 static bool routed(const call_t *call, int peer, size_t bytes)
 {
-    return bytes <= largest_bundled(call) &&
-           layout_node(call->layout, peer) != layout_node(call->layout, call->rank);
+    return bytes <= largest_bundled(call) && is_on_another_node(call, peer);
 }
 
 static bool follows_edges(const call_t *call)
@@ -58,18 +58,24 @@ static range_t block_with(const call_t *call, int peer, way_t way)
 
 static bool in_contact(const call_t *call, int peer)
 {
-    return (block_with(call, peer, OUT).bytes > 0 || block_with(call, peer, IN).bytes > 0) &&
-           layout_node(call->layout, peer) != layout_node(call->layout, call->rank);
+    if (!is_on_another_node(call, peer))
+        return false;
+    if (call->sends_empty_blocks)
+        return !follows_edges(call) || has_edge_with(call, peer);
+    return block_with(call, peer, OUT).bytes > 0 || block_with(call, peer, IN).bytes > 0;
 }
 
-/* Where this rank notes its size with `peer`. The two tables end where the bundles start. */
+/* Where this rank notes its size with `peer`.
+ *
+ * After the contacts, the notes hold this rank's sizes with every rank, one table each way. On a
+ * gateway, the second survey's bundles follow: those that go out and then those that come in. */
 static size_t note_offset(const call_t *call, int peer, way_t way)
 {
     return contacts_bytes(call) +
-           ((size_t)way * (size_t)call->size + (size_t)peer) * sizeof(note_t);
+           ((size_t)way * (size_t)call->size + (size_t)peer) * sizeof(size_note_t);
 }
 
-static const note_t *notes_at(const call_t *call, size_t offset)
+static const size_note_t *notes_at(const call_t *call, size_t offset)
 {
     return (const void *)((const char *)call->survey + offset);
 }
@@ -80,9 +86,9 @@ static size_t bundled_bytes(const node_t *here, int peer, way_t way)
     const call_t *call = here->call;
 
     if (here->surveying)
-        return in_contact(call, peer) ? sizeof(note_t) : 0;
+        return in_contact(call, peer) ? sizeof(size_note_t) : 0;
     if (here->sizes[way])
-        return *notes_at(call, note_offset(call, peer, way));
+        return routed_size(*notes_at(call, note_offset(call, peer, way)));
     return routed(call, peer, call->output.each) ? call->output.each : 0;
 }
 
@@ -90,13 +96,19 @@ static size_t bundled_bytes(const node_t *here, int peer, way_t way)
 static range_t block_of(const node_t *here, int peer, way_t way)
 {
     if (here->surveying)
-        return (range_t){SPACE_OUTPUT, note_offset(here->call, peer, way), sizeof(note_t)};
+        return (range_t){SPACE_OUTPUT, note_offset(here->call, peer, way), sizeof(size_note_t)};
     return block_with(here->call, peer, way);
 }
 
-static bool arrives_bundled(const void *here, int peer)
+static bool arrives_bundled(const void *context, int peer)
 {
-    return bundled_bytes(here, peer, IN) > 0;
+    const node_t *here = context;
+    const call_t *call = here->call;
+
+    if (!call->survey)
+        return routed(call, peer, call->output.each);
+    return is_on_another_node(call, peer) &&
+           *notes_at(call, note_offset(call, peer, IN)) != NOTE_STRAIGHT;
 }
 
 /* The first node from `node` on that the gateway serves; their number if there is none. */
@@ -148,7 +160,7 @@ static bool describe(node_t *here, plan_t *plan, const call_t *call)
     size_t for_edges = follows_edges(call) ? edges_workspace(call) : 0;
     char *workspace = plan_workspace(plan, for_edges + 4 * count * sizeof(range_t) +
                                                (size_t)layout->nodes * sizeof(gateways_t) +
-                                               2 * sizes * sizeof(note_t));
+                                               2 * sizes * sizeof(size_note_t));
 
     if (!workspace)
         return false;
@@ -168,7 +180,7 @@ static bool describe(node_t *here, plan_t *plan, const call_t *call)
         here->gateways[other] = gateways_with(call, other);
     here->clients = clients_before(here, here->index, layout->nodes);
     for (way_t way = OUT; call->survey && way <= IN; way++)
-        here->sizes[way] = (note_t *)(here->gateways + layout->nodes) + way * sizes;
+        here->sizes[way] = (size_note_t *)(here->gateways + layout->nodes) + way * sizes;
     return true;
 }
 
@@ -180,14 +192,16 @@ static size_t list_sizes(const node_t *here)
     size_t offset = note_offset(call, call->size, IN);
 
     for (way_t way = OUT; way <= IN; way++) {
-        note_t *size = here->sizes[way];
+        size_note_t *size = here->sizes[way];
 
         for (int i = 0; size && i < here->width; i++)
             for (int at = -1; (at = next_client(here, here->index, at)) < call->size;) {
                 bool noted = has_contact_with(call, i, layout_rank_at(here->layout, at));
 
-                *size++ = !noted ? 0 : here->surveying ? sizeof(note_t) : *notes_at(call, offset);
-                offset += noted ? sizeof(note_t) : 0;
+                *size++ = !noted            ? 0
+                          : here->surveying ? sizeof(size_note_t)
+                                            : *notes_at(call, offset);
+                offset += noted ? sizeof(size_note_t) : 0;
             }
     }
     return offset;
@@ -215,7 +229,8 @@ static size_t noted_bytes(const node_t *here, int index, int first, int count, w
     if (!here->sizes[way])
         return each <= largest_bundled(call) ? each * (size_t)count : 0;
     for (int client = first; client < first + count; client++)
-        bytes += here->sizes[way][(size_t)index * (size_t)here->clients + (size_t)client];
+        bytes +=
+            routed_size(here->sizes[way][(size_t)index * (size_t)here->clients + (size_t)client]);
     return bytes;
 }
 
@@ -351,11 +366,11 @@ void survey_bundle_sizes(plan_t *plan, const call_t *call)
     if (!notes)
         return;
 
-    note_t *sizes = (void *)(notes + note_offset(call, 0, OUT));
+    size_note_t *sizes = (void *)(notes + note_offset(call, 0, OUT));
     for (int peer = 0; peer < call->size; peer++) {
         size_t bytes = block_with(call, peer, OUT).bytes;
 
-        sizes[peer] = routed(call, peer, bytes) ? (note_t)bytes : 0;
+        sizes[peer] = size_note(bytes, routed(call, peer, bytes));
     }
     hand_out_bundles(&here, carry_bundles(&here, (range_t){SPACE_OUTPUT, start, end - start}));
 }

@@ -7,7 +7,7 @@
  *     hand out   0 gives 1 the blocks from 2 and 3, in one bundle
  *
  * The ranks of the nodes that a gateway serves are its *clients*, in order of position. Where sizes
- * differ, a first survey finds the pairs of ranks that have anything for each other, so that nodes
+ * differ, a first survey finds the pairs of ranks that send each other anything, so that nodes
  * with no such pair exchange nothing. A receiver may name more room than is sent, so a second
  * survey takes each pair's size the same way as the blocks will go.
  *

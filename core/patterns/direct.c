@@ -37,8 +37,8 @@ stream_t block_stream(const call_t *call, int peer, range_t block)
 {
     stream_t stream = stream_with(call, peer, block);
 
-    if (blocks_go_whole(call) || (!call->segment && !sizes_must_agree(call)))
-        stream.segments = segments_of(block, SIZE_MAX);
+    if (block.bytes == 0 || blocks_go_whole(call) || (!call->segment && !sizes_must_agree(call)))
+        stream.segments = block_segments(call, block, SIZE_MAX);
     else if (!call->segment && block.bytes >= LONG_BLOCK && stream.segments.count > FEW_SEGMENTS)
         stream.segments = segments_of(block, divide_up(block.bytes, FEW_SEGMENTS));
     return stream;
@@ -50,13 +50,13 @@ size_t block_fragment(const call_t *call)
                                                                             : stream_segment(call);
 }
 
-/* These two are empty if the block is routed. */
+/* These two have no segment if the block is routed. */
 static stream_t outgoing(const call_t *call, const routing_t *routing, int peer)
 {
     range_t block = input_block(call, peer);
     bool routed = routing && routing->sends(call, peer, block.bytes);
 
-    return block_stream(call, peer, range_part(block, 0, routed ? 0 : block.bytes));
+    return routed ? (stream_t){0} : block_stream(call, peer, block);
 }
 
 static stream_t incoming(const call_t *call, const routing_t *routing, int peer)
@@ -64,7 +64,7 @@ static stream_t incoming(const call_t *call, const routing_t *routing, int peer)
     range_t block = output_block(call, peer);
     bool routed = routing && routing->receives(routing->context, peer);
 
-    return block_stream(call, peer, range_part(block, 0, routed ? 0 : block.bytes));
+    return routed ? (stream_t){0} : block_stream(call, peer, block);
 }
 
 /* In round k, ranks whose sum is k trade their blocks, each saving a segment before the peer's

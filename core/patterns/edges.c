@@ -5,12 +5,13 @@
 
 #include "core/patterns/ring.h"
 
-enum { NO_MORE = INT_MAX };
+enum { NO_MORE = INT_MAX, NO_EDGE = -1 };
 
 typedef struct {
     int distance; /* the call's size, from a rank to itself: copies come last */
     int turn, peer;
     range_t block;
+    bool is_routed; /* it travels some other way */
 } edge_end_t;
 
 static int edge_count(const call_t *call, space_t space)
@@ -37,12 +38,25 @@ static range_t edge_block(const call_t *call, space_t space, int edge)
     return input_block(call, side_is_each(call_row(call)->gives) ? edge : 0);
 }
 
-range_t first_edge_block(const call_t *call, int peer, space_t space)
+static int first_edge(const call_t *call, int peer, space_t space)
 {
     for (int turn = 0; turn < edge_count(call, space); turn++)
         if (edge_peer(call, space, edge_turn(call, space, turn)) == peer)
-            return edge_block(call, space, edge_turn(call, space, turn));
-    return (range_t){0};
+            return edge_turn(call, space, turn);
+    return NO_EDGE;
+}
+
+bool has_edge_with(const call_t *call, int peer)
+{
+    return first_edge(call, peer, SPACE_INPUT) != NO_EDGE ||
+           first_edge(call, peer, SPACE_OUTPUT) != NO_EDGE;
+}
+
+range_t first_edge_block(const call_t *call, int peer, space_t space)
+{
+    int edge = first_edge(call, peer, space);
+
+    return edge == NO_EDGE ? (range_t){0} : edge_block(call, space, edge);
 }
 
 static int by_order(const void *left, const void *right)
@@ -75,17 +89,22 @@ static edge_end_t *list_edges(edge_end_t *ends, const call_t *call, space_t spac
     return ends + count + 1;
 }
 
-/* Empties the blocks that travel some other way. Edges with one peer have the same distance. */
-static void drop_routed(edge_end_t *ends, const call_t *call, space_t space,
+/* Edges with one peer have the same distance. */
+static void mark_routed(edge_end_t *ends, const call_t *call, space_t space,
                         const routing_t *routing)
 {
     for (edge_end_t *end = ends; end->distance != NO_MORE; end++) {
         bool is_first = end == ends || end[-1].distance != end->distance;
 
-        if (is_first && (space == SPACE_INPUT ? routing->sends(call, end->peer, end->block.bytes)
-                                              : routing->receives(routing->context, end->peer)))
-            end->block.bytes = 0;
+        end->is_routed =
+            is_first && (space == SPACE_INPUT ? routing->sends(call, end->peer, end->block.bytes)
+                                              : routing->receives(routing->context, end->peer));
     }
+}
+
+static stream_t straight_stream(const call_t *call, const edge_end_t *end)
+{
+    return end->is_routed ? (stream_t){0} : block_stream(call, end->peer, end->block);
 }
 
 size_t edges_workspace(const call_t *call)
@@ -101,22 +120,18 @@ void plan_edges(plan_t *plan, const call_t *call, const routing_t *routing, void
 
     list_edges(in, call, SPACE_OUTPUT);
     if (routing) {
-        drop_routed(out, call, SPACE_INPUT, routing);
-        drop_routed(in, call, SPACE_OUTPUT, routing);
+        mark_routed(out, call, SPACE_INPUT, routing);
+        mark_routed(in, call, SPACE_OUTPUT, routing);
     }
     plan->fragment = block_fragment(call);
     plan->whole_blocks = blocks_go_whole(call);
     for (int distance; (distance = min_int(out->distance, in->distance)) != NO_MORE;) {
         stream_t sent = {0}, received = {0};
 
-        if (out->distance == distance) {
-            sent = block_stream(call, out->peer, out->block);
-            out++;
-        }
-        if (in->distance == distance) {
-            received = block_stream(call, in->peer, in->block);
-            in++;
-        }
+        if (out->distance == distance)
+            sent = straight_stream(call, out++);
+        if (in->distance == distance)
+            received = straight_stream(call, in++);
         if (distance == call->size)
             plan_copy(plan, sent.segments.whole, received.segments.whole);
         else

@@ -10,6 +10,9 @@
 
 #include "core/patterns/direct.h"
 
+/* In either direction. */
+bool has_edge_with(const call_t *call, int peer);
+
 /* The block of the edge to `peer` (SPACE_INPUT) or from it (SPACE_OUTPUT) whose turn is first.
  * Empty if there is no such edge. */
 range_t first_edge_block(const call_t *call, int peer, space_t space);

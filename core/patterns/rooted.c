@@ -14,7 +14,7 @@ void plan_rooted_copy(plan_t *plan, const call_t *call, range_t further, range_t
 void plan_rooted_block(plan_t *plan, const call_t *call, int rank, range_t block)
 {
     stream_t stream = {partner_peer(call, rank),
-                       segments_of(block, call->segment ? call->segment : SIZE_MAX)};
+                       block_segments(call, block, call->segment ? call->segment : SIZE_MAX)};
     bool outgoing = call_gathers(call) != call_is_root(call);
 
     plan_exchange(plan, outgoing ? stream : (stream_t){0}, outgoing ? (stream_t){0} : stream);

@@ -2,12 +2,11 @@
 
 #include "core/patterns/ring.h"
 #include "core/patterns/rooted.h"
+#include "core/patterns/size_note.h"
 #include "core/patterns/tree.h"
 #include "core/topology/group.h"
 
 enum { DEFAULT_RADIX = 8 };
-
-typedef uint32_t note_t;
 
 /* The ranks stand in *slots*, in an order that makes each subtree a run of them. */
 typedef struct {
@@ -149,11 +148,20 @@ static bool view_levelled(plan_t *plan, const call_t *call, view_t *view)
     return true;
 }
 
-/* What the giver of a block notes: its size, or 0 if it goes straight. */
-static note_t note_of(const call_t *call, range_t block)
+static size_note_t note_of(const call_t *call, range_t block)
 {
-    return (note_t)(block.bytes <= min_size(call->tuning->bundle_limit, UINT32_MAX) ? block.bytes
-                                                                                    : 0);
+    return size_note(block.bytes, block.bytes <= call->tuning->bundle_limit);
+}
+
+/* Of a slot in this rank's subtree, where there was a survey. */
+static size_note_t note_in(const view_t *view, int slot)
+{
+    return ((const size_note_t *)view->call->survey)[slot - view->own.first];
+}
+
+static bool goes_straight(const view_t *view, int slot)
+{
+    return !kind_is_sized(call_kind(view->call)) && note_in(view, slot) == NOTE_STRAIGHT;
 }
 
 /* The root's place for the block of a slot. */
@@ -171,7 +179,7 @@ static size_t routed_bytes(const view_t *view, int slot)
     const call_t *call = view->call;
 
     if (!kind_is_sized(call_kind(call)))
-        return ((const note_t *)call->survey)[slot - view->own.first];
+        return routed_size(note_in(view, slot));
     return (call_is_root(call) ? block_in(view, slot) : own_block(call)).bytes;
 }
 
@@ -187,7 +195,7 @@ static void use_edge(plan_t *plan, bool outgoing, int peer, range_t range)
 
 static range_t notes_of(const view_t *view, branch_t branch)
 {
-    return blocks_range((blocks_t){.each = sizeof(note_t)}, SPACE_OUTPUT,
+    return blocks_range((blocks_t){.each = sizeof(size_note_t)}, SPACE_OUTPUT,
                         branch.first - view->own.first, branch.end - view->own.first);
 }
 
@@ -197,7 +205,7 @@ static void survey(plan_t *plan, const view_t *view)
     const call_t *call = view->call;
     bool gathers = call_gathers(call), root = call_is_root(call);
     range_t all = notes_of(view, view->own);
-    note_t *notes = plan_notes(plan, all.bytes);
+    size_note_t *notes = plan_notes(plan, all.bytes);
 
     if (!notes)
         return;
@@ -246,13 +254,13 @@ static void serve_child(plan_t *plan, const view_t *view, branch_t child)
 /* The bytes that the slots from the rank's first up to `end` put on the tree. */
 static size_t bytes_before(const view_t *view, int end)
 {
-    const note_t *notes = view->call->survey;
+    const size_note_t *notes = view->call->survey;
     size_t count = (size_t)(end - view->own.first), bytes = 0;
 
     if (kind_is_sized(call_kind(view->call)))
         return count * own_block(view->call).bytes;
     for (size_t i = 0; i < count; i++)
-        bytes += notes[i];
+        bytes += routed_size(notes[i]);
     return bytes;
 }
 
@@ -297,7 +305,7 @@ static void move_blocks(plan_t *plan, const view_t *view)
 
     if (!call_is_root(call)) {
         forward(plan, view);
-        if (routed_bytes(view, view->slot) == 0)
+        if (goes_straight(view, view->slot))
             plan_rooted_block(plan, call, call->root, own_block(call));
         return;
     }
@@ -305,7 +313,7 @@ static void move_blocks(plan_t *plan, const view_t *view)
         serve_child(plan, view, child_in_turn(view, turn));
     plan_rooted_own_block(plan, call);
     for (int slot = 0; !kind_is_sized(call_kind(call)) && slot < view->own.end; slot++)
-        if (routed_bytes(view, slot) == 0 && (call->remote_size || slot != view->slot))
+        if (goes_straight(view, slot) && (call->remote_size || slot != view->slot))
             plan_rooted_block(plan, call, rank_in(view, slot), block_in(view, slot));
 }
 

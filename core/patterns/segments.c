@@ -60,10 +60,18 @@ stream_t stream_with(const call_t *call, int peer, range_t range)
     return (stream_t){peer, segments_of(range, whole ? SIZE_MAX : stream_segment(call))};
 }
 
+static void add_segment(plan_t *plan, step_kind_t kind, stream_t stream, size_t index)
+{
+    if (index < stream.segments.count)
+        plan_append(plan, (step_t){.kind = kind,
+                                   .peer = stream.peer,
+                                   .range = segment_at(stream.segments, index)});
+}
+
 void plan_exchange(plan_t *plan, stream_t out, stream_t in)
 {
     for (size_t i = 0; i < max_size(out.segments.count, in.segments.count); i++) {
-        plan_send(plan, out.peer, segment_at(out.segments, i));
-        plan_receive(plan, in.peer, segment_at(in.segments, i));
+        add_segment(plan, STEP_SEND, out, i);
+        add_segment(plan, STEP_RECEIVE, in, i);
     }
 }

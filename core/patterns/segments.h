@@ -19,6 +19,14 @@ typedef struct {
 /* Segments of at most `bytes`, or larger ones if that would make a huge plan. */
 segments_t segments_of(range_t whole, size_t bytes);
 
+/* The same for one of the call's blocks, which may have one segment though it is empty. */
+static inline segments_t block_segments(const call_t *call, range_t block, size_t bytes)
+{
+    if (block.bytes == 0 && call->sends_empty_blocks)
+        return (segments_t){.whole = block, .count = 1};
+    return segments_of(block, bytes);
+}
+
 /* Empty past the last segment. */
 static inline range_t segment_at(segments_t segments, size_t index)
 {

@@ -42,9 +42,10 @@ typedef struct call {
     int remote_size; /* 0 on an intra-communicator */
     int root;        /* 0 if the operation has none */
     bool in_place;
-    blocks_t input, output; /* as many as call_blocks says */
-    size_t element;         /* bytes of one, in a reduction: its ranges begin and end on them */
-    bool commutes;          /* the reduction's operation does */
+    blocks_t input, output;  /* as many as call_blocks says */
+    size_t element;          /* bytes of one, in a reduction: its ranges begin and end on them */
+    bool commutes;           /* the reduction's operation does */
+    bool sends_empty_blocks; /* alike on all ranks: so their receivers may name room for them */
     const neighbours_t *neighbours;
     const layout_t *layout; /* of the own group */
     const tuning_t *tuning;

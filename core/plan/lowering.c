@@ -30,13 +30,14 @@ typedef struct {
     range_t copies;       /* of what is sent on the PML */
     size_t ring_bytes;    /* that the puts and shares take */
     int sends;            /* on the PML */
+    bool has_awaited;     /* so its empty moves are signals, and not empty blocks */
     bool suits;
 } lowering_t;
 
 static void set_place(lowering_t *lowering, move_t *move, place_t place, range_t range)
 {
-    range_t run = range.bytes ? plan_locate(lowering->plan, range)
-                              : (range_t){SPACE_SCRATCH, range.offset, 0};
+    range_t run =
+        range.bytes ? plan_locate(lowering->plan, range) : (range_t){.space = SPACE_SCRATCH};
 
     lowering->suits &= run.bytes == range.bytes && run.bytes <= lowering->transports->ring_bytes;
     move->spaces[place] = (uint8_t)run.space;
@@ -67,12 +68,12 @@ static move_t *add_move(lowering_t *lowering, move_kind_t kind, range_t target, 
     return move;
 }
 
-static bool must_precede(const move_t *move, const move_t *put)
+static bool must_precede(const lowering_t *lowering, const move_t *move, const move_t *put)
 {
     ptrdiff_t gap = put->offsets[PLACE_LEFT] - move->offsets[PLACE_TARGET];
 
     if (move->kind <= MOVE_SHARE || move->kind == MOVE_SEND ||
-        (move->bytes == 0 && put->bytes == 0))
+        (lowering->has_awaited && move->bytes == 0 && put->bytes == 0))
         return true;
     return move->spaces[PLACE_TARGET] == put->spaces[PLACE_LEFT] && gap < (ptrdiff_t)move->bytes &&
            -gap < (ptrdiff_t)put->bytes;
@@ -80,14 +81,14 @@ static bool must_precede(const move_t *move, const move_t *put)
 
 /* Where ranks share cores, each get before a put may cost the put's reader a turn. A later put to
  * the same peer stays behind, since a mailbox may have few cells. */
-static void hoist_last_put(move_t *first, move_t *last)
+static void hoist_last_put(const lowering_t *lowering, move_t *last)
 {
-    move_t put = *last, *place = last;
+    move_t put = *last, *place = last, *first = lowering->lowered->moves;
 
     for (const move_t *move = first; move < last; move++)
         if (move->kind == put.kind && move->peer == put.peer)
             return;
-    while (place > first && !must_precede(place - 1, &put))
+    while (place > first && !must_precede(lowering, place - 1, &put))
         place--;
     memmove(place + 1, place, (size_t)(last - place) * sizeof put);
     *place = put;
@@ -132,7 +133,7 @@ static void add_put(lowering_t *lowering, range_t source, int peer)
     move->peer = member < 0 ? peer : member;
     move->send = member < 0 ? lowering->sends++ : 0;
     if (lowering->lowered)
-        hoist_last_put(lowering->lowered->moves, move);
+        hoist_last_put(lowering, move);
 }
 
 /* What fits a cell is written to each reader's. */
@@ -165,6 +166,7 @@ static void add_get(lowering_t *lowering, const step_t *step)
     range_t *room = &lowering->waiting_room;
     bool first = step->operand == OPERAND_LEFT;
 
+    lowering->has_awaited |= step_is_await(step);
     if (step->operand != OPERAND_NONE)
         room->bytes = max_size(room->bytes, step->range.bytes);
 

@@ -28,7 +28,7 @@ typedef struct {
     operand_t operand; /* of a receive */
     int peer;          /* for a share, its first place in the plan's `readers` */
     int readers;       /* of a share */
-    range_t range;     /* what is sent, or else written; empty in a signal */
+    range_t range;     /* what is sent, or else written; zeroed in a signal */
     range_t source;    /* of a copy; the left operand of a reduce; the other one of a receive */
     range_t right;     /* operand of a reduce */
 } step_t;
@@ -134,6 +134,12 @@ static inline bool step_is_outgoing(const step_t *step)
 static inline bool step_is_local(const step_t *step)
 {
     return step->kind == STEP_COPY || step->kind == STEP_REDUCE;
+}
+
+/* An empty block that is received lies in the output, which tells it from a signal. */
+static inline bool step_is_await(const step_t *step)
+{
+    return step->kind == STEP_RECEIVE && step->range.space == SPACE_INPUT && step->range.bytes == 0;
 }
 
 /* Whom a message goes to or comes from: step_peer_count ranks. */

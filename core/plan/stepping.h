@@ -29,7 +29,7 @@ static inline bool step_conflicts(const step_t *step, const step_t *flying)
         return !step_is_outgoing(step) && ranges_meet(step->range, flying->range);
     if (step_is_outgoing(step))
         return ranges_meet(step->range, flying->range) ||
-               !(step->range.bytes | flying->range.bytes);
+               (step->range.bytes == 0 && step_is_await(flying));
     return ranges_meet(step->range, flying->range) || ranges_meet(step->range, flying->source) ||
            ranges_meet(step->source, flying->range) || ranges_meet(step->right, flying->range);
 }

@@ -45,7 +45,7 @@ static void list_step(FILE *file, const participant_t *participant, const plan_t
         list_range(file, step->source);
         fputs(" to", file);
         list_range(file, step->range);
-    } else if (!step->range.bytes) {
+    } else if (!step->range.bytes && !participant->call.sends_empty_blocks) {
         fputs(outgoing ? "signal " : "await  ", file);
         list_peers(file, participant, plan, step);
     } else {

@@ -24,8 +24,9 @@ static size_t room_bytes(const participant_t *participant, const scenario_t *sce
                          int to)
 {
     size_t bytes = moved_bytes(scenario, from, to);
+    bool is_sent = bytes > 0 || participant->call.sends_empty_blocks;
 
-    return bytes + (participant->generous && bytes && from != to
+    return bytes + (participant->generous && is_sent && from != to
                         ? scenario->spare_bytes(scenario, from, to)
                         : 0);
 }
@@ -182,6 +183,9 @@ bool participant_init(participant_t *participant, const scenario_t *scenario, in
     }
     call->in_place = scenario->in_place && !remote && (!rooted || call_is_root(call)) &&
                      (row->in_place == IN_PLACE_SEND || row->in_place == IN_PLACE_RECEIVE);
+    call->sends_empty_blocks = scenario->sends_empty_blocks && row->effect == EFFECT_MOVE &&
+                               !kind_is_sized(call_kind(call)) &&
+                               !(call->in_place && row->family == OP_ALLTOALL);
     participant->generous = scenario->spare_bytes && may_name_more_room(call);
     return size_blocks(participant, scenario);
 }

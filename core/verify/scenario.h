@@ -15,8 +15,9 @@ typedef struct scenario {
      * goes to all, or comes from all, is asked for with `to` equal to `from`. */
     size_t (*block_bytes)(const struct scenario *scenario, int from, int to);
     /* Optional: how much more room `to` names for the block that `from` sends it, unless that is
-     * empty. It is asked in a broadcast, and where not all ranks know the sizes. */
+     * empty and not sent. It is asked in a broadcast, and where not all ranks know the sizes. */
     size_t (*spare_bytes)(const struct scenario *scenario, int from, int to);
+    bool sends_empty_blocks; /* heeded where not all ranks know the sizes */
     size_t element; /* of a reduction, whose blocks are rounded up to whole ones; 0 means 1 */
     bool commutes;
     const neighbours_t *neighbours; /* one for each rank */

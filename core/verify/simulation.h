@@ -21,7 +21,8 @@ typedef struct {
 /* Whether a message of `sent` bytes suits a receive of `room`. */
 static inline bool passage_fits(const participant_t *receiver, size_t sent, size_t room)
 {
-    return sent == room || (receiver->generous && sent > 0 && sent < room);
+    return sent == room ||
+           (receiver->generous && sent < room && (sent > 0 || receiver->call.sends_empty_blocks));
 }
 
 typedef struct {

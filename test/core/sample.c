@@ -199,6 +199,7 @@ void setting_init(setting_t *setting, sample_t sample)
                                         .bytes = sample.bytes,
                                         .block_bytes = varies ? block_bytes : NULL,
                                         .spare_bytes = sample.spare ? spare_bytes : NULL,
+                                        .sends_empty_blocks = sample.sends_empty_blocks,
                                         .element = sample.element,
                                         .commutes = sample.commutes,
                                         .tuning = &setting->policy.tuning},
@@ -264,6 +265,7 @@ sample_t sample_draw(operation_t operation, bool inter, const algorithm_t *algor
     sample.method.radix = RANDOM_ITEM(radices);
     sample.scratch_limit = random_int(4) ? 0 : 64 * KIB;
     sample.salt = random_below(SIZE_MAX);
+    sample.sends_empty_blocks = sample.salt % 2;
     if (random_int(2))
         sample.method.segment =
             divide_up(max_size(sample.bytes, sample.sizes == BLOCKS_MIXED ? 2049 : 0),
@@ -298,13 +300,13 @@ static void print_sample(const setting_t *setting)
     printf("%s by %s (inner %s) segment %zu radix %d, ranks %d + %d, placement %d of %d, sizes %d "
            "of %zu bytes and %zu spare, root %d, in place %d, element %zu, commutes %d, "
            "reproducible %d, "
-           "neighbourhood %d, scratch limit %zu\n",
+           "neighbourhood %d, scratch limit %zu, sends empty blocks %d\n",
            operation_name(sample->operation), setting->scenario.algorithm->name,
            sample->inner ? sample->inner->name : "by rule", setting->scenario.segment,
            setting->scenario.radix, sample->ranks[0], sample->ranks[1], sample->placement,
            sample->per_node, sample->sizes, sample->bytes, sample->spare, sample->root,
            sample->in_place, sample->element, sample->commutes, sample->reproducible,
-           sample->neighbourhood, setting->policy.tuning.scratch_limit);
+           sample->neighbourhood, setting->policy.tuning.scratch_limit, sample->sends_empty_blocks);
     if (sample->node_shape)
         printf("on nodes of %s, with a stride of %d\n", sample->node_shape, sample->core_stride);
 }

@@ -71,6 +71,7 @@ test_mpi_directed_SOURCES = \
 	test/mpi/cases/communicators.c \
 	test/mpi/cases/contract.c \
 	test/mpi/cases/device.c \
+	test/mpi/cases/empty_blocks.c \
 	test/mpi/cases/faults.c \
 	test/mpi/cases/huge.c \
 	test/mpi/cases/large_counts.c \

@@ -86,6 +86,31 @@ void expect_served(const served_t *before, const tally_t *made,
                         form_name(form), "newcoll");
 }
 
+bool stock_bears_room_for_empty_blocks(const recipe_t *recipe, const testbed_t *testbed)
+{
+    const int release =
+        10000 * OMPI_MAJOR_VERSION + 100 * OMPI_MINOR_VERSION + OMPI_RELEASE_VERSION;
+    bool blocks = recipe->form == BLOCKING;
+
+    switch (recipe->operation) {
+    case OP_NEIGHBOR_ALLGATHERV:
+    case OP_NEIGHBOR_ALLTOALLV:
+    case OP_NEIGHBOR_ALLTOALLW:
+        return true;
+    case OP_NEIGHBOR_ALLGATHER:
+    case OP_SCATTERV:
+        return !blocks;
+    case OP_GATHERV:
+        return !blocks || testbed->inter;
+    case OP_ALLGATHERV:
+        return blocks && testbed->inter;
+    case OP_ALLTOALLV:
+        return blocks && !testbed->inter && !recipe->in_place && release <= 40105;
+    default:
+        return false;
+    }
+}
+
 void print_counters(void)
 {
     int count = 0;

@@ -36,6 +36,10 @@ served_t served_now(const char *const forced[KIND_COUNT]);
 void expect_served(const served_t *before, const tally_t *made,
                    const char *const forced[KIND_COUNT]);
 
+/* Whether stock ends such a call if a receiver names room for a block that is empty. The test of
+ * bad habits would hang on stock if this said too much. */
+bool stock_bears_room_for_empty_blocks(const recipe_t *recipe, const testbed_t *testbed);
+
 /* Collective over MPI_COMM_WORLD: rank 0 prints "NAME SUM" for each of newcoll's counters. */
 void print_counters(void);
 

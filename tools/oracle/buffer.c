@@ -24,7 +24,7 @@ static span_t block_span(const block_t *block)
 {
     ptrdiff_t reach = block->room ? (ptrdiff_t)(block->room - 1) * block->map->extent : 0;
 
-    if (block->bytes == 0)
+    if (block->room == 0 || block->map->units == 0)
         return (span_t){block->offset, block->offset};
     return (span_t){block->offset + block->map->low + (reach < 0 ? reach : 0),
                     block->offset + block->map->high + (reach > 0 ? reach : 0)};

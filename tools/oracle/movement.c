@@ -154,7 +154,8 @@ static buffer_t draw_buffer(trial_t *trial, purpose_t purpose)
         pair_t pair = purpose == FOR_SEND ? outgoing(trial, i) : incoming(trial, i);
 
         units[i] = trial->root == MPI_PROC_NULL ? 0 : block_units(trial, pair);
-        spare[i] = purpose == FOR_RECEIVE && units[i] ? spare_elements(trial, pair) : 0;
+        if (purpose == FOR_RECEIVE && (units[i] || trial->recipe.spare_if_empty))
+            spare[i] = spare_elements(trial, pair);
         trial->communicates |= units[i] && leaves_the_rank(trial, pair);
     }
 

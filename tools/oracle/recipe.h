@@ -15,10 +15,11 @@ typedef struct {
     bool ragged;   /* blocks differ in size, or are empty, where MPI allows it */
     bool one_way;  /* only rank 0 sends, where MPI allows it */
     bool in_place; /* where MPI allows it */
-    /* These two break MPI's rules, as some programs do. */
+    /* These three break MPI's rules, as some programs do. */
     size_t spare; /* a receiver of a block that is not empty names up to so many elements more */
-    bool aliased; /* in place of MPI_IN_PLACE, a reduction names its receive buffer twice */
-    int root;     /* modulo the ranks of the testbed; side 0 comes first */
+    bool spare_if_empty; /* and so does that of an empty one */
+    bool aliased;        /* in place of MPI_IN_PLACE, a reduction names its receive buffer twice */
+    int root;            /* modulo the ranks of the testbed; side 0 comes first */
 } recipe_t;
 
 /* What a recipe's random numbers are forked for. */

@@ -16,17 +16,16 @@
 #include "core/patterns/direct.h"
 #include "core/patterns/ring.h"
 #include "core/patterns/segments.h"
+#include "core/patterns/size_note.h"
 
 enum { DEFAULT_RADIX = 2 };
-
-typedef uint32_t note_t;
 
 typedef struct {
     plan_t *plan;
     const call_t *call;
-    range_t *held;   /* where the block that travels each distance is now */
-    size_t arrivals; /* the next note: own sizes come first, then one for each block received */
-    bool surveying;
+    range_t *held;      /* where the block that travels each distance is now */
+    size_note_t *sizes; /* of those blocks; NULL while surveying */
+    size_t arrivals;    /* the next note: own sizes come first, then one for each block received */
 } route_t;
 
 static bool routed(const call_t *call, int peer, size_t bytes)
@@ -42,6 +41,11 @@ static range_t if_routed(const call_t *call, range_t block)
     return range_part(block, 0, routed(call, 0, block.bytes) ? block.bytes : 0);
 }
 
+static size_note_t note_of(const call_t *call, range_t block)
+{
+    return size_note(block.bytes, routed(call, 0, block.bytes));
+}
+
 static int radix_of(const call_t *call)
 {
     return call->radix ? call->radix : DEFAULT_RADIX;
@@ -49,18 +53,19 @@ static int radix_of(const call_t *call)
 
 static range_t note(size_t index)
 {
-    return (range_t){SPACE_OUTPUT, index * sizeof(note_t), sizeof(note_t)};
+    return (range_t){SPACE_OUTPUT, index * sizeof(size_note_t), sizeof(size_note_t)};
 }
 
-static range_t next_arrival(route_t *route)
+static range_t next_arrival(route_t *route, long long distance)
 {
     const call_t *call = route->call;
     size_t index = route->arrivals++;
 
-    if (route->surveying)
+    if (!route->sizes)
         return note(index);
-    return plan_scratch(route->plan, call->survey ? ((const note_t *)call->survey)[index]
-                                                  : if_routed(call, output_block(call, 0)).bytes);
+    route->sizes[distance] = call->survey ? ((const size_note_t *)call->survey)[index]
+                                          : note_of(call, output_block(call, 0));
+    return plan_scratch(route->plan, routed_size(route->sizes[distance]));
 }
 
 /* The next distance with the same digit in the place of `unit`. */
@@ -79,7 +84,7 @@ static void hop(route_t *route, long long unit, int length)
         out.bytes += route->held[d].bytes;
     }
     for (long long d = length; d < call->size; d = next_distance(d, unit, radix_of(call))) {
-        route->held[d] = next_arrival(route);
+        route->held[d] = next_arrival(route, d);
         in = route->held[length];
         in.bytes = range_end(route->held[d]) - in.offset;
     }
@@ -100,7 +105,7 @@ static void all_hops(route_t *route)
 static void survey(plan_t *plan, const call_t *call)
 {
     size_t size = (size_t)call->size;
-    note_t *notes = plan_notes(plan, size * (size_t)(1 + ceil_log2(size)) * sizeof *notes);
+    size_note_t *notes = plan_notes(plan, size * (size_t)(1 + ceil_log2(size)) * sizeof *notes);
     range_t *held = plan_workspace(plan, size * sizeof *held);
 
     if (!notes || !held)
@@ -108,29 +113,30 @@ static void survey(plan_t *plan, const call_t *call)
     for (int d = 0; d < call->size; d++) {
         range_t block = input_block(call, ring_ahead(call->rank, d, call->size));
 
-        notes[d] = (note_t)if_routed(call, block).bytes;
+        notes[d] = note_of(call, block);
         held[d] = note((size_t)d);
     }
-    all_hops(&(route_t){.plan = plan, .call = call, .held = held, .surveying = true});
+    all_hops(&(route_t){.plan = plan, .call = call, .held = held});
 }
 
 static bool has_arrived(const void *context, int peer)
 {
     const route_t *route = context;
 
-    return route->held[ring_behind(route->call->rank, peer, route->call->size)].bytes > 0;
+    return route->sizes[ring_behind(route->call->rank, peer, route->call->size)] != NOTE_STRAIGHT;
 }
 
 static void build(plan_t *plan, const call_t *call)
 {
-    range_t *held = plan_workspace(plan, (size_t)call->size * sizeof *held);
+    range_t *held = plan_workspace(plan, (size_t)call->size * (sizeof *held + sizeof(size_note_t)));
 
     if (!held)
         return;
     for (int d = 0; d < call->size; d++)
         held[d] = if_routed(call, input_block(call, ring_ahead(call->rank, d, call->size)));
 
-    route_t route = {.plan = plan, .call = call, .held = held};
+    route_t route = {
+        .plan = plan, .call = call, .held = held, .sizes = (void *)(held + call->size)};
     all_hops(&route);
     plan_direct_blocks(plan, call, &(routing_t){routed, has_arrived, &route});
     for (int d = 1; d < call->size; d++)

@@ -13,9 +13,9 @@ static bool adapt(recipe_t *recipe, const testbed_t *testbed, rng_t *rng)
 {
     const operation_row_t *row = &operations[recipe->operation];
 
-    (void)testbed;
     recipe->in_place = false;
     recipe->spare = (size_t)1 << rng_between(rng, 0, 16);
+    recipe->spare_if_empty = stock_bears_room_for_empty_blocks(recipe, testbed);
     if (is_relayed(recipe->operation))
         recipe->types = TYPES_BYTES;
     if (recipe->operation == OP_BCAST) {

@@ -65,7 +65,8 @@ static bool admit(backlog_t *backlog, size_t bytes)
     return true;
 }
 
-flow_t flow_probe(const lane_t *lane, int peer, size_t bytes, envelope_t envelope)
+flow_t flow_probe(const lane_t *lane, int peer, size_t bytes, envelope_t envelope,
+                  const char *content, size_t content_bytes)
 {
     OPAL_THREAD_LOCK(&backlogs.lock);
     backlog_t *backlog = find_or_add(lane, peer);
@@ -74,7 +75,8 @@ flow_t flow_probe(const lane_t *lane, int peer, size_t bytes, envelope_t envelop
     if (!admitted)
         return backlog ? FLOW_THROTTLED : FLOW_NO_MEMORY;
     atomic_store_explicit(&lane->team->unheard[peer], 0, memory_order_relaxed);
-    if (detached_send(envelope, NULL, 0, (witness_t){count_match, backlog}) == MPI_SUCCESS)
+    if (detached_send(envelope, content, content_bytes, (witness_t){count_match, backlog}) ==
+        MPI_SUCCESS)
         return FLOW_PROBED;
     count_match(backlog);
     return FLOW_NO_MEMORY;

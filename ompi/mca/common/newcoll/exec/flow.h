@@ -1,7 +1,7 @@
 /* Flow control on the PML.
  *
  * An eager send completes whether or not the peer keeps up, so a root could bury a slow rank in
- * unexpected messages. Now and then a message therefore goes behind a *probe*: an empty synchronous
+ * unexpected messages. Now and then a message therefore goes behind a *probe*: a short synchronous
  * send, which no call waits for. A team with several unmatched probes to a peer is throttled.
  * Any thread may call these.
  */
@@ -26,8 +26,9 @@ static inline bool flow_count(const team_t *team, int peer, size_t bytes)
 
 typedef enum { FLOW_THROTTLED, FLOW_PROBED, FLOW_NO_MEMORY } flow_t;
 
-/* Sends the probe that is due before a message of so many bytes, if the throttle allows. */
-flow_t flow_probe(const lane_t *lane, int peer, size_t bytes, envelope_t envelope);
+/* Sends the probe that is due for a message of so many bytes, if the throttle allows. */
+flow_t flow_probe(const lane_t *lane, int peer, size_t bytes, envelope_t envelope,
+                  const char *content, size_t content_bytes);
 
 /* When the engine closes, after its detached sends. */
 void flow_free(void);

@@ -6,11 +6,18 @@
 #include "ompi/mca/common/newcoll/exec/flow.h"
 #include "ompi/mca/common/newcoll/exec/staging.h"
 
+static const char mark[MARK_BYTES];
+
+static void count_send(size_t bytes)
+{
+    count_add(COUNTER_PML_MESSAGES, 1);
+    count_add(COUNTER_PML_BYTES, bytes);
+}
+
 int message_send_now(envelope_t envelope, elements_t data, send_mode_t mode,
                      ompi_request_t **request)
 {
-    count_add(COUNTER_PML_MESSAGES, 1);
-    count_add(COUNTER_PML_BYTES, elements_bytes(data));
+    count_send(elements_bytes(data));
     return pml_send(envelope, data, mode, request);
 }
 
@@ -92,9 +99,9 @@ static void begin_short(message_t *message, size_t length)
  * be there, so this may have to wait. */
 static bool open_receive(message_t *message)
 {
-    size_t length = message->bytes;
+    size_t length = max_size(message->bytes, MARK_BYTES);
 
-    if (message->failed && length > 0) {
+    if (message->failed) {
         length = MOST_STAGING;
     } else if (needs_staging(message) && length > FRAGMENT_BYTES) {
         length = FRAGMENT_BYTES;
@@ -112,6 +119,20 @@ static void use_second_tag(message_t *message)
     message->phase = PHASE_MARKED;
 }
 
+/* A message that is too short to overwrite a mark is its own probe. */
+static flow_t send_probe(message_t *message)
+{
+    char content[MARK_BYTES] = {0};
+    size_t bytes = min_size(message->bytes, MARK_BYTES);
+
+    if (bytes > 0 && bytes < MARK_BYTES && message->data)
+        memcpy(content, message->data, bytes);
+    else if (bytes > 0 && bytes < MARK_BYTES)
+        message->stream(message->context, 0, content, bytes);
+    return flow_probe(message->lane, message->peer, message->bytes, message->envelope, content,
+                      bytes);
+}
+
 /* Chooses the form of a send. False while it is throttled. A long message waits for its receiver
  * anyway, and needs no probe. */
 static bool open_send(message_t *message)
@@ -120,15 +141,21 @@ static bool open_send(message_t *message)
     bool is_long = message->bytes > FRAGMENT_BYTES, probed = false;
     bool is_cut = is_long ? !goes_whole : message->fragment > 0;
 
-    if (message->bytes > 0 && !is_long && !message->failed && mode_of(message) == SEND_STANDARD &&
+    if (!is_long && !message->failed && mode_of(message) == SEND_STANDARD &&
         !flow_count(message->lane->team, message->peer, message->bytes)) {
-        flow_t flow = flow_probe(message->lane, message->peer, message->bytes, message->envelope);
+        flow_t flow = send_probe(message);
 
         if (flow == FLOW_THROTTLED)
             return false;
         probed = flow == FLOW_PROBED;
     }
-    if (message->bytes == 0 || !(is_cut || probed || message->failed)) {
+    if (probed && message->bytes < MARK_BYTES) {
+        count_send(message->bytes);
+        message->phase = PHASE_DONE;
+        return true;
+    }
+    if (message->bytes == 0 ||
+        !(is_cut || probed || message->failed || message->bytes == MARK_BYTES)) {
         begin_short(message, message->bytes);
         return true;
     }
@@ -136,7 +163,7 @@ static bool open_send(message_t *message)
         (header_t){.length = message->failed ? 0 : message->bytes,
                    .fragment = is_cut && !is_long ? message->fragment : FRAGMENT_BYTES};
     if (!probed)
-        check(message, pml_send_empty(message->envelope));
+        check(message, pml_send_constant(message->envelope, mark, sizeof mark));
     use_second_tag(message);
     return true;
 }
@@ -221,15 +248,17 @@ static bool finish_fragment(message_t *message)
     size_t received;
     bool receives =
         check(message, pml_finish(&fragment->request, &received)) && message->way == WAY_IN;
-    if (receives && received > message->bytes && !message->failed)
+    bool is_mark = receives && message->phase == PHASE_SHORT && received == MARK_BYTES;
+
+    if (receives && !is_mark && received > message->bytes && !message->failed)
         check(message, MPI_ERR_TRUNCATE);
     if (receives && message->phase == PHASE_FRAGMENTS && received < range.bytes)
         fail(message, MPI_ERR_NO_MEM);
-    if (receives && !message->failed)
+    if (receives && !is_mark && !message->failed)
         deliver(message, fragment->staging, range_part(range, 0, received));
     if (fragment->staging)
         staging_give(fragment->staging, range.bytes);
-    if (receives && message->phase == PHASE_SHORT && received == 0 && message->bytes > 0)
+    if (is_mark)
         use_second_tag(message);
     else if (message->finished == fragment_count(message))
         message->phase = PHASE_DONE;
@@ -297,8 +326,7 @@ bool message_is_posted(const message_t *message)
 
 bool message_is_settled(const message_t *message)
 {
-    return message->way == WAY_OUT || message->bytes == 0 ||
-           has_posted_all(message, PHASE_FRAGMENTS);
+    return message->way == WAY_OUT || has_posted_all(message, PHASE_FRAGMENTS);
 }
 
 ompi_request_t *message_hand_over(message_t *message)

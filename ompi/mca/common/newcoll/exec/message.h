@@ -1,10 +1,11 @@
 /* One end of one message on the PML. It never waits.
  *
  * Each message has exactly one send under its lane's first tag, so the two ends stay in step
- * whatever their lengths. Most messages are just that send. For the others it is empty, and the
+ * whatever their lengths. Most messages are just that send. For the others it is a *mark*, and the
  * second tag carries a header and then the fragments. That form serves a message that is longer
  * than a fragment and not `whole`, one with a `fragment`, one that goes behind a probe (see
- * flow.h), and one whose sender has failed. The sender thus says how long a message is.
+ * flow.h), one whose sender has failed, and one that would pass for a mark. The sender thus says
+ * how long a message is.
  */
 #ifndef NEWCOLL_ENGINE_EXEC_MESSAGE_H
 #define NEWCOLL_ENGINE_EXEC_MESSAGE_H
@@ -13,6 +14,10 @@
 #include "ompi/mca/common/newcoll/team/team.h"
 
 enum { FRAGMENTS_AT_ONCE = 2 };
+
+/* A mark is known by its length alone, which is one that few messages have. It lands in the
+ * receiver's room, where the message that follows overwrites it. */
+enum { MARK_BYTES = 3 };
 
 typedef struct {
     ompi_request_t *request;
@@ -40,7 +45,7 @@ typedef struct {
     const lane_t *lane;
     int peer;
     way_t way;
-    size_t bytes;     /* of a send's message, or of a receive's room; 0 for a signal */
+    size_t bytes;     /* of a send's message, or of a receive's room */
     char *data;       /* NULL unless they are one run of host memory. Otherwise: */
     elements_t block; /* has a type if the PML may pack them itself, */
     void (*stream)(void *context, size_t offset, char *piece, size_t bytes); /* or this does */

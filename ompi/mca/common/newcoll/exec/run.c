@@ -165,7 +165,7 @@ static __attribute__((noinline, flatten)) bool move_on_pml(run_t *run, const mov
         return true;
     }
     if (move->kind == MOVE_RECEIVE || run->partway || run->failed || lane->noted ||
-        !flow_count(lane->team, move->peer, move->bytes))
+        move->bytes == MARK_BYTES || !flow_count(lane->team, move->peer, move->bytes))
         return pass_slowly(run, move);
     lane_address(lane, move->peer, WAY_OUT, &envelope);
     check_send(run,

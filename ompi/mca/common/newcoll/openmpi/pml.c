@@ -38,10 +38,10 @@ static void free_request(ompi_request_t **request)
 }
 
 /* The PML completes a send that is freed while under way, as for MPI_Request_free. */
-int pml_send_empty(envelope_t envelope)
+int pml_send_constant(envelope_t envelope, const char *data, size_t bytes)
 {
     ompi_request_t *request;
-    int error = pml_send(envelope, bytes_at(NULL, 0), SEND_STANDARD, &request);
+    int error = pml_send(envelope, bytes_at(data, bytes), SEND_STANDARD, &request);
 
     free_request(&request);
     return error;

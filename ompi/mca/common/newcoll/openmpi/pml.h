@@ -31,8 +31,8 @@ typedef enum { SEND_STANDARD, SEND_UNTIL_MATCHED } send_mode_t;
 int pml_send(envelope_t envelope, elements_t message, send_mode_t mode, ompi_request_t **request);
 int pml_receive(envelope_t envelope, elements_t room, ompi_request_t **request);
 
-/* A message of no bytes, which needs no request. */
-int pml_send_empty(envelope_t envelope);
+/* A few bytes that never change, and so need no request. */
+int pml_send_constant(envelope_t envelope, const char *data, size_t bytes);
 
 /* Whether the next message under the envelope is there; `bytes` then gets its length. It says no
  * while another such look is under way, since that calls opal_progress. */

@@ -57,6 +57,9 @@ static const number_t numbers[] = {
      DEFAULT_BUNDLE_LIMIT, "Bytes of the largest alltoall block that may travel with others"},
     {"reproducible", OPAL_INFO_LVL_3, SAME_VALUE, &settings.policy.tuning.reproducible, 0, 1, 0,
      "1: a reduction's bits depend only on its operands and the number of ranks"},
+    {"skip_empty_blocks", OPAL_INFO_LVL_4, SAME_VALUE, &settings.skip_empty_blocks, 0, 1, 0,
+     "1: never send an empty block, so no receiver may name room for one; 0: send it where Open "
+     "MPI does"},
     {"shm_limit", OPAL_INFO_LVL_4, MAY_DIFFER, &settings.shm_limit, 0, 1024 * GIB, 0,
      "Bytes of shared memory that a process maps at most; 0: 8M a rank of the node, at least 64M"},
     {"shm_ring_size", OPAL_INFO_LVL_6, MAY_DIFFER, &settings.shm_ring_size, 4 * KIB, 64 * MIB,

@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     policy_t policy;
     rules_t user_rules, builtin_rules;
-    size_t shm, single_copy, report, verbose, check;
+    size_t shm, single_copy, report, verbose, check, skip_empty_blocks;
     size_t shm_limit, shm_ring_size, shm_chunk_size;
     size_t single_copy_min, streaming_min;
     uint64_t stall_nanoseconds;

@@ -1,6 +1,7 @@
 #include "ompi/mca/common/newcoll/task/execution.h"
 
 #include "core/base/memory.h"
+#include "ompi/mca/common/newcoll/openmpi/empty_blocks.h"
 #include "ompi/mca/common/newcoll/task/argument_check.h"
 #include "ompi/mca/common/newcoll/task/choice.h"
 
@@ -71,7 +72,7 @@ static bool open_view(execution_t *execution, space_t space)
                      max_int(blocks, 1));
 }
 
-static void describe(execution_t *execution, const policy_t *policy)
+static void describe(execution_t *execution, const policy_t *policy, form_t form)
 {
     const arguments_t *arguments = execution->arguments;
     const team_t *team = execution->team;
@@ -90,6 +91,8 @@ static void describe(execution_t *execution, const policy_t *policy)
                      .neighbours = &team->neighbours,
                      .layout = &team->layout,
                      .tuning = &policy->tuning};
+    call->sends_empty_blocks = !settings.skip_empty_blocks && form != FORM_SHMEM &&
+                               stock_sends_empty_blocks(call, form == FORM_BLOCKING);
     if (call_gives_from_output(call) && side_is_each(call_row(call)->gives) &&
         !side_is_each(call_row(call)->gets)) {
         call->input = call->output;
@@ -111,7 +114,7 @@ execution_t *execution_open(team_t *team, const arguments_t *arguments, const po
         execution_close(execution);
         return NULL;
     }
-    describe(execution, policy);
+    describe(execution, policy, form);
     execution->algorithm = NULL;
     execution->plan = NULL;
     execution->executor.sending = (sending_t){team, operation, form};
