@@ -73,7 +73,7 @@ static inline const char *algorithm_refusal(const algorithm_t *algorithm, const 
 
 static inline bool algorithm_surveys(const algorithm_t *algorithm, const call_t *call)
 {
-    return algorithm->survey && !kind_is_sized(call_kind(call));
+    return algorithm->survey && !call_is_sized(call);
 }
 
 /* Preconditions that several algorithms have. */

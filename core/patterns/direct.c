@@ -30,7 +30,7 @@ bool blocks_go_whole(const call_t *call)
 /* In place, each of a pair's blocks is the room for the other. */
 static bool sizes_must_agree(const call_t *call)
 {
-    return kind_is_sized(call_kind(call)) || call->in_place;
+    return call_is_sized(call) || call->in_place;
 }
 
 stream_t block_stream(const call_t *call, int peer, range_t block)

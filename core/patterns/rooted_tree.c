@@ -161,7 +161,7 @@ static size_note_t note_in(const view_t *view, int slot)
 
 static bool goes_straight(const view_t *view, int slot)
 {
-    return !kind_is_sized(call_kind(view->call)) && note_in(view, slot) == NOTE_STRAIGHT;
+    return !call_is_sized(view->call) && note_in(view, slot) == NOTE_STRAIGHT;
 }
 
 /* The root's place for the block of a slot. */
@@ -178,7 +178,7 @@ static size_t routed_bytes(const view_t *view, int slot)
 {
     const call_t *call = view->call;
 
-    if (!kind_is_sized(call_kind(call)))
+    if (!call_is_sized(call))
         return routed_size(note_in(view, slot));
     return (call_is_root(call) ? block_in(view, slot) : own_block(call)).bytes;
 }
@@ -257,7 +257,7 @@ static size_t bytes_before(const view_t *view, int end)
     const size_note_t *notes = view->call->survey;
     size_t count = (size_t)(end - view->own.first), bytes = 0;
 
-    if (kind_is_sized(call_kind(view->call)))
+    if (call_is_sized(view->call))
         return count * own_block(view->call).bytes;
     for (size_t i = 0; i < count; i++)
         bytes += routed_size(notes[i]);
@@ -312,7 +312,7 @@ static void move_blocks(plan_t *plan, const view_t *view)
     for (int turn = 0; turn < view->count; turn++)
         serve_child(plan, view, child_in_turn(view, turn));
     plan_rooted_own_block(plan, call);
-    for (int slot = 0; !kind_is_sized(call_kind(call)) && slot < view->own.end; slot++)
+    for (int slot = 0; !call_is_sized(call) && slot < view->own.end; slot++)
         if (goes_straight(view, slot) && (call->remote_size || slot != view->slot))
             plan_rooted_block(plan, call, rank_in(view, slot), block_in(view, slot));
 }

@@ -42,10 +42,12 @@ typedef struct call {
     int remote_size; /* 0 on an intra-communicator */
     int root;        /* 0 if the operation has none */
     bool in_place;
-    blocks_t input, output;  /* as many as call_blocks says */
-    size_t element;          /* bytes of one, in a reduction: its ranges begin and end on them */
-    bool commutes;           /* the reduction's operation does */
-    bool sends_empty_blocks; /* alike on all ranks: so their receivers may name room for them */
+    blocks_t input, output; /* as many as call_blocks says */
+    size_t element;         /* bytes of one, in a reduction: its ranges begin and end on them */
+    bool commutes;          /* the reduction's operation does */
+    /* These two are alike on all ranks. They let receivers name more room than is sent: */
+    bool sends_empty_blocks; /* for an empty block too */
+    bool has_loose_sizes;    /* in a gather or scatter, as in its v form */
     const neighbours_t *neighbours;
     const layout_t *layout; /* of the own group */
     const tuning_t *tuning;
@@ -62,6 +64,12 @@ static inline const operation_row_t *call_row(const call_t *call)
 static inline kind_t call_kind(const call_t *call)
 {
     return kind_of(call->operation, call->remote_size > 0);
+}
+
+/* Whether every rank knows the size of every block. */
+static inline bool call_is_sized(const call_t *call)
+{
+    return kind_is_sized(call_kind(call)) && !call->has_loose_sizes;
 }
 
 /* Of an operation that has a root. */

@@ -146,10 +146,17 @@ static bool can_serve(choosing_t *choosing, const method_t *method, bool is_forc
     return !refusal;
 }
 
-static const rule_t *first_match(choosing_t *choosing, const rules_t *rules, const facts_t *facts)
+/* Ranks whose sizes differ must still choose alike, and the rules of a v form ask for no size. */
+static kind_t builtin_kind(const call_t *call)
 {
-    kind_t kind = call_kind(choosing->call);
+    if (!call->has_loose_sizes)
+        return call_kind(call);
+    return kind_of(call->operation == OP_GATHER ? OP_GATHERV : OP_SCATTERV, call->remote_size > 0);
+}
 
+static const rule_t *first_match(choosing_t *choosing, const rules_t *rules, kind_t kind,
+                                 const facts_t *facts)
+{
     if (!rules)
         return NULL;
     for (size_t i = rules->spans[kind].first; i < rules->spans[kind].end; i++) {
@@ -176,10 +183,10 @@ choice_t policy_choose_or_hand_over(const call_t *call, handover_t handover)
         return *choice;
 
     facts_t facts = call_facts(call);
-    choice->rule = first_match(&choosing, policy->user, &facts);
+    choice->rule = first_match(&choosing, policy->user, call_kind(call), &facts);
     choice->source = choice->rule ? SOURCE_USER : SOURCE_BUILTIN;
     if (!choice->rule)
-        choice->rule = first_match(&choosing, policy->builtin, &facts);
+        choice->rule = first_match(&choosing, policy->builtin, builtin_kind(call), &facts);
     choice->method = method_of(choice->rule, forced);
     return *choice;
 }

@@ -37,7 +37,7 @@ static size_t equal_room_bytes(const participant_t *participant, const scenario_
 {
     const call_t *call = &participant->call;
 
-    if (operation_has_root(call->operation))
+    if (side_is_root(call_row(call)->gives))
         return room_bytes(participant, scenario, scenario->root, participant->first + call->rank);
     if (call->remote_size)
         return room_bytes(participant, scenario, participant->remote_first, participant->first);
@@ -150,8 +150,8 @@ static bool may_name_more_room(const call_t *call)
 
     if (call->operation == OP_BCAST)
         return true;
-    return !kind_is_sized(call_kind(call)) && row->effect == EFFECT_MOVE &&
-           row->family != OP_ALLGATHER && !(call->in_place && row->family == OP_ALLTOALL);
+    return !call_is_sized(call) && row->effect == EFFECT_MOVE && row->family != OP_ALLGATHER &&
+           !(call->in_place && row->family == OP_ALLTOALL);
 }
 
 bool participant_init(participant_t *participant, const scenario_t *scenario, int number)
@@ -186,6 +186,8 @@ bool participant_init(participant_t *participant, const scenario_t *scenario, in
     call->sends_empty_blocks = scenario->sends_empty_blocks && row->effect == EFFECT_MOVE &&
                                !kind_is_sized(call_kind(call)) &&
                                !(call->in_place && row->family == OP_ALLTOALL);
+    call->has_loose_sizes = scenario->has_loose_sizes &&
+                            (call->operation == OP_GATHER || call->operation == OP_SCATTER);
     participant->generous = scenario->spare_bytes && may_name_more_room(call);
     return size_blocks(participant, scenario);
 }

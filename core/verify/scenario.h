@@ -18,6 +18,7 @@ typedef struct scenario {
      * empty and not sent. It is asked in a broadcast, and where not all ranks know the sizes. */
     size_t (*spare_bytes)(const struct scenario *scenario, int from, int to);
     bool sends_empty_blocks; /* heeded where not all ranks know the sizes */
+    bool has_loose_sizes;    /* heeded in a gather or scatter */
     size_t element; /* of a reduction, whose blocks are rounded up to whole ones; 0 means 1 */
     bool commutes;
     const neighbours_t *neighbours; /* one for each rank */

@@ -164,6 +164,7 @@ static void serve_generous_receivers(const subject_t *subject)
 
         sample.method.segment = 0;
         sample.spare = RANDOM_ITEM(spares);
+        sample.has_loose_sizes = true;
         if (subject->operation == OP_BCAST) {
             sample.bytes = 1 + random_below(2 * KIB);
             sample.spare = 1 + random_below(2 * KIB);

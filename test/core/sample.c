@@ -200,6 +200,7 @@ void setting_init(setting_t *setting, sample_t sample)
                                         .block_bytes = varies ? block_bytes : NULL,
                                         .spare_bytes = sample.spare ? spare_bytes : NULL,
                                         .sends_empty_blocks = sample.sends_empty_blocks,
+                                        .has_loose_sizes = sample.has_loose_sizes,
                                         .element = sample.element,
                                         .commutes = sample.commutes,
                                         .tuning = &setting->policy.tuning},
@@ -300,13 +301,14 @@ static void print_sample(const setting_t *setting)
     printf("%s by %s (inner %s) segment %zu radix %d, ranks %d + %d, placement %d of %d, sizes %d "
            "of %zu bytes and %zu spare, root %d, in place %d, element %zu, commutes %d, "
            "reproducible %d, "
-           "neighbourhood %d, scratch limit %zu, sends empty blocks %d\n",
+           "neighbourhood %d, scratch limit %zu, sends empty blocks %d, loose sizes %d\n",
            operation_name(sample->operation), setting->scenario.algorithm->name,
            sample->inner ? sample->inner->name : "by rule", setting->scenario.segment,
            setting->scenario.radix, sample->ranks[0], sample->ranks[1], sample->placement,
            sample->per_node, sample->sizes, sample->bytes, sample->spare, sample->root,
            sample->in_place, sample->element, sample->commutes, sample->reproducible,
-           sample->neighbourhood, setting->policy.tuning.scratch_limit, sample->sends_empty_blocks);
+           sample->neighbourhood, setting->policy.tuning.scratch_limit, sample->sends_empty_blocks,
+           sample->has_loose_sizes);
     if (sample->node_shape)
         printf("on nodes of %s, with a stride of %d\n", sample->node_shape, sample->core_stride);
 }

@@ -48,7 +48,7 @@ typedef struct {
     block_sizes_t sizes;
     size_t bytes;
     size_t spare; /* receivers name up to so much more room than is sent */
-    bool sends_empty_blocks;
+    bool sends_empty_blocks, has_loose_sizes;
     int root;
     bool in_place;
     size_t element;

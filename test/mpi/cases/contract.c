@@ -93,6 +93,28 @@ CASE(contract, a_receiver_with_more_room_gets_what_was_sent)
     EXPECT(counter("scatterv_calls") == calls + 2 * COUNT_OF(lengths));
 }
 
+/* The rooms lie on both sides of the size up to which a blocking call may take a tree. */
+CASE(contract, a_nonblocking_gather_or_scatter_may_name_more_room)
+{
+    static const size_t spares[] = {1, 100, 50000};
+
+    for (int inter = 0; inter <= 1; inter++) {
+        testbed_t testbed = fresh_testbed(inter);
+
+        for (int i = NONBLOCKING * OPERATIONS; i < TABLE; i++) {
+            recipe_t recipe = table_recipe(i, TYPES_BYTES, 100);
+
+            if (recipe.operation != OP_GATHER && recipe.operation != OP_SCATTER)
+                continue;
+            for (size_t spare = 0; spare < COUNT_OF(spares); spare++) {
+                recipe.spare = spares[spare];
+                run(&testbed, recipe);
+            }
+        }
+        MPI_Comm_free(&testbed.comm);
+    }
+}
+
 /* The rest of a block's room holds what its owner has there, which here is the same everywhere. */
 static void allgather_into(MPI_Comm comm, int sent, int room)
 {

@@ -23,6 +23,8 @@ static bool adapt(recipe_t *recipe, const testbed_t *testbed, rng_t *rng)
         recipe->spare = SMALL_BROADCAST - recipe->bytes;
         return true;
     }
+    if (recipe->operation == OP_GATHER || recipe->operation == OP_SCATTER)
+        return recipe->form != BLOCKING;
     return row->effect == EFFECT_MOVE &&
            (row->sizes != SIZES_EQUAL || row->partners == PARTNERS_NEIGHBOURS);
 }

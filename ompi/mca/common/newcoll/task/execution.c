@@ -1,7 +1,7 @@
 #include "ompi/mca/common/newcoll/task/execution.h"
 
 #include "core/base/memory.h"
-#include "ompi/mca/common/newcoll/openmpi/empty_blocks.h"
+#include "ompi/mca/common/newcoll/openmpi/spare_room.h"
 #include "ompi/mca/common/newcoll/task/argument_check.h"
 #include "ompi/mca/common/newcoll/task/choice.h"
 
@@ -91,8 +91,11 @@ static void describe(execution_t *execution, const policy_t *policy, form_t form
                      .neighbours = &team->neighbours,
                      .layout = &team->layout,
                      .tuning = &policy->tuning};
-    call->sends_empty_blocks = !settings.skip_empty_blocks && form != FORM_SHMEM &&
-                               stock_sends_empty_blocks(call, form == FORM_BLOCKING);
+    if (form != FORM_SHMEM) {
+        call->sends_empty_blocks =
+            !settings.skip_empty_blocks && stock_sends_empty_blocks(call, form == FORM_BLOCKING);
+        call->has_loose_sizes = stock_bears_loose_sizes(call, form == FORM_BLOCKING);
+    }
     if (call_gives_from_output(call) && side_is_each(call_row(call)->gives) &&
         !side_is_each(call_row(call)->gets)) {
         call->input = call->output;

@@ -19,9 +19,8 @@ enum {
     KEY_LINK_IS_KNOWN = 4,
     KEY_NONBLOCKING = 8,
     KEY_BY_VIEWS = 16,
-    KEY_SENDS_EMPTY_BLOCKS = 32, /* with views; in the other keys it follows from the form */
-    KEY_HANDOVER = 64,           /* times a handover_t */
-    KEY_FLAG_BITS = 9
+    KEY_HANDOVER = 32, /* times a handover_t */
+    KEY_FLAG_BITS = 8
 };
 
 _Static_assert(HANDOVER_KINDS *KEY_HANDOVER <= 1 << KEY_FLAG_BITS, "too few bits for the flags");
@@ -37,6 +36,7 @@ static inline void key_begin(cache_key_t *key, const team_t *team, const argumen
 {
     flags |= (arguments->in_place ? KEY_IN_PLACE : 0U) |
              (arguments->reducer.commutes ? KEY_COMMUTES : 0U) |
+             (form_is_nonblocking(form) ? KEY_NONBLOCKING : 0U) |
              (team->link_is_known ? KEY_LINK_IS_KNOWN : 0U) |
              KEY_HANDOVER * (unsigned)handover_of(team, arguments, policy, form);
     key->signature =
@@ -115,7 +115,7 @@ static inline bool key_by_arguments(cache_key_t *key, const team_t *team,
                                     const arguments_t *arguments, const policy_t *policy,
                                     form_t form, char **origins)
 {
-    key_begin(key, team, arguments, policy, form, form_is_nonblocking(form) ? KEY_NONBLOCKING : 0U);
+    key_begin(key, team, arguments, policy, form, 0U);
     if (settings.check || team_may_overtake(team) ||
         single_copy_suits_buffer(team, arguments->user) ||
         !key_add_buffer(key, arguments, SPACE_INPUT, &origins[SPACE_INPUT]) ||
@@ -133,10 +133,9 @@ static inline void key_add_view(cache_key_t *key, const view_t *view, space_t sp
 }
 
 static inline void key_by_views(cache_key_t *key, const team_t *team, const arguments_t *arguments,
-                                const call_t *call, form_t form, const view_t *views)
+                                const policy_t *policy, form_t form, const view_t *views)
 {
-    key_begin(key, team, arguments, (const policy_t *)call->tuning, form,
-              KEY_BY_VIEWS | (call->sends_empty_blocks ? KEY_SENDS_EMPTY_BLOCKS : 0U));
+    key_begin(key, team, arguments, policy, form, KEY_BY_VIEWS);
     key_add_view(key, &views[SPACE_INPUT], SPACE_INPUT);
     key_add_view(key, &views[SPACE_OUTPUT], SPACE_OUTPUT);
     key_end(key);

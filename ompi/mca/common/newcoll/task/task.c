@@ -56,8 +56,8 @@ static bool find_plan(task_t *task, cache_key_t *key, bool by_arguments)
 
     if (!by_arguments) {
         drop_entry(task);
-        key_by_views(key, task->team, &task->arguments, &execution->call, task->form,
-                     execution->views);
+        key_by_views(key, task->team, &task->arguments, (const policy_t *)execution->call.tuning,
+                     task->form, execution->views);
         task->entry = cache_find(&task->team->cache, key);
     }
     if (!task->entry && !choice_make(execution))

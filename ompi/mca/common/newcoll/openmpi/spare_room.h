@@ -1,10 +1,8 @@
-/* The calls in which Open MPI sends an empty block as a message.
- *
- * There a program may name room for a block that turns out to be empty. In all other calls it may
- * count on nobody waiting for such a block. So newcoll does as Open MPI does, call by call.
+/* What Open MPI bears, in some calls only, of a receiver that names more room than is sent.
+ * These take an MPI call, and give all its ranks the same answer.
  */
-#ifndef NEWCOLL_ENGINE_OPENMPI_EMPTY_BLOCKS_H
-#define NEWCOLL_ENGINE_OPENMPI_EMPTY_BLOCKS_H
+#ifndef NEWCOLL_ENGINE_OPENMPI_SPARE_ROOM_H
+#define NEWCOLL_ENGINE_OPENMPI_SPARE_ROOM_H
 
 #include "core/plan/call.h"
 #include "ompi/mca/common/newcoll/openmpi/compat.h"
@@ -25,7 +23,8 @@ static inline bool tuned_alltoallv_sends_empty_blocks(int ranks)
     return is_pairwise ? release_is_before(5, 0, 3) : release_is_before(4, 1, 6);
 }
 
-/* Of an MPI call. All its ranks get the same answer. */
+/* If so, a program may name room for a block that turns out to be empty. If not, it may count on
+ * nobody waiting for such a block. So newcoll does as Open MPI does, call by call. */
 static inline bool stock_sends_empty_blocks(const call_t *call, bool is_blocking)
 {
     bool inter = call->remote_size > 0;
@@ -48,6 +47,12 @@ static inline bool stock_sends_empty_blocks(const call_t *call, bool is_blocking
     default:
         return call_row(call)->partners == PARTNERS_NEIGHBOURS;
     }
+}
+
+/* coll/libnbc sends each block of these straight, where the blocking forms may use a tree. */
+static inline bool stock_bears_loose_sizes(const call_t *call, bool is_blocking)
+{
+    return !is_blocking && (call->operation == OP_GATHER || call->operation == OP_SCATTER);
 }
 
 #endif
