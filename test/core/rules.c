@@ -295,6 +295,15 @@ TEST(stock_takes_only_whole_blocking_calls_whose_bits_it_keeps)
     rules_free(&rules);
 }
 
+TEST(no_builtin_rule_names_an_algorithm_that_is_only_for_those_who_ask)
+{
+    const rules_t *rules = builtin_rules();
+
+    assert_true(rules->count > 0);
+    for (size_t i = 0; i < rules->count; i++)
+        assert_false(rules->items[i].method.algorithm->only_on_request);
+}
+
 TEST(the_first_rule_that_matches_and_can_serve_wins)
 {
     rules_t rules = parsed(HEADER "allgather bytes 16..32 use recursive_doubling\n"
@@ -495,6 +504,7 @@ int main(void)
         cmocka_unit_test(the_digest_tells_policies_apart),
         cmocka_unit_test(a_formatted_rule_reads_back),
         cmocka_unit_test(a_file_that_cannot_be_read_gives_the_cause),
+        cmocka_unit_test(no_builtin_rule_names_an_algorithm_that_is_only_for_those_who_ask),
         cmocka_unit_test(the_first_rule_that_matches_and_can_serve_wins),
         cmocka_unit_test(stock_takes_only_whole_blocking_calls_whose_bits_it_keeps),
         cmocka_unit_test(no_radix_breaks_a_reproducible_reduction),
