@@ -97,7 +97,7 @@ static void exchange_chars(MPI_Comm ring, int sent, int room, int stride, int ro
     MPI_Type_create_resized(MPI_UNSIGNED_CHAR, 0, stride, &type);
     MPI_Type_commit(&type);
     for (int i = 0; i < sent; i++)
-        own[i * stride] = (unsigned char)(round + i);
+        own[(ptrdiff_t)i * stride] = (unsigned char)(round + i);
     memset(got, UNTOUCHED, sizeof got);
     MPI_Neighbor_allgatherv(own, sent, type, got, (int[]){room, room}, (int[]){0, LONGEST}, type,
                             ring);
