@@ -254,13 +254,12 @@ static void serve_child(plan_t *plan, const view_t *view, branch_t child)
 /* The bytes that the slots from the rank's first up to `end` put on the tree. */
 static size_t bytes_before(const view_t *view, int end)
 {
-    const size_note_t *notes = view->call->survey;
-    size_t count = (size_t)(end - view->own.first), bytes = 0;
+    size_t bytes = 0;
 
     if (call_is_sized(view->call))
-        return count * own_block(view->call).bytes;
-    for (size_t i = 0; i < count; i++)
-        bytes += routed_size(notes[i]);
+        return (size_t)(end - view->own.first) * own_block(view->call).bytes;
+    for (int slot = view->own.first; slot < end; slot++)
+        bytes += routed_size(note_in(view, slot));
     return bytes;
 }
 
