@@ -33,14 +33,9 @@ static size_t largest_bundled(const call_t *call)
                          2 * (size_t)call->size + 4 * width * (nodes + NODES_PER_GATEWAY * width));
 }
 
-static bool is_on_another_node(const call_t *call, int peer)
-{
-    return layout_node(call->layout, peer) != layout_node(call->layout, call->rank);
-}
-
 static bool routed(const call_t *call, int peer, size_t bytes)
 {
-    return bytes <= largest_bundled(call) && is_on_another_node(call, peer);
+    return bytes <= largest_bundled(call) && !is_on_own_node(call, peer);
 }
 
 static bool follows_edges(const call_t *call)
@@ -58,7 +53,7 @@ static range_t block_with(const call_t *call, int peer, way_t way)
 
 static bool in_contact(const call_t *call, int peer)
 {
-    if (!is_on_another_node(call, peer))
+    if (is_on_own_node(call, peer))
         return false;
     if (call->sends_empty_blocks)
         return !follows_edges(call) || has_edge_with(call, peer);
@@ -107,7 +102,7 @@ static bool arrives_bundled(const void *context, int peer)
 
     if (!call->survey)
         return routed(call, peer, call->output.each);
-    return is_on_another_node(call, peer) &&
+    return !is_on_own_node(call, peer) &&
            *notes_at(call, note_offset(call, peer, IN)) != NOTE_STRAIGHT;
 }
 

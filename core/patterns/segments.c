@@ -54,8 +54,7 @@ size_t stream_segment(const call_t *call)
 
 stream_t stream_with(const call_t *call, int peer, range_t range)
 {
-    bool whole = !call->segment && peer < call->size &&
-                 layout_node(call->layout, peer) == layout_node(call->layout, call->rank);
+    bool whole = !call->segment && peer < call->size && is_on_own_node(call, peer);
 
     return (stream_t){peer, segments_of(range, whole ? SIZE_MAX : stream_segment(call))};
 }

@@ -78,6 +78,12 @@ static inline bool call_is_root(const call_t *call)
     return call->root == (call->remote_size ? ROOT_HERE : call->rank);
 }
 
+/* Of a rank of the own group. */
+static inline bool is_on_own_node(const call_t *call, int rank)
+{
+    return layout_node(call->layout, rank) == layout_node(call->layout, call->rank);
+}
+
 /* Of a scan: whether a rank's own input is part of its result. */
 static inline bool call_is_inclusive(const call_t *call)
 {

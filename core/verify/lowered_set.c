@@ -11,14 +11,13 @@ static transport_facts_t transports_of(const participant_t *participant, const m
                                        int *members)
 {
     const call_t *call = &participant->call;
-    const layout_t *layout = call->layout;
 
     for (int rank = 0; rank < call->size; rank++) {
-        bool linked = layout_node(layout, rank) == layout_node(layout, call->rank) &&
+        bool linked = is_on_own_node(call, rank) &&
                       !is_among(mix->off_channel, participant->first + rank) &&
                       !is_among(mix->off_channel, participant->first + call->rank);
 
-        members[rank] = linked ? layout_index(layout, rank) : -1;
+        members[rank] = linked ? layout_index(call->layout, rank) : -1;
     }
     return (transport_facts_t){.members = members,
                                .count = call->size,

@@ -135,8 +135,7 @@ static bool has_sound_peers(const stage_t *stage, int rank, const step_t *step)
             verdict_fail(verdict, FAULT_DEADLOCK, rank, "rank %d names %d as a peer", rank,
                          peers[i]);
         else if (step->kind == STEP_SHARE &&
-                 (peers[i] >= call->size ||
-                  layout_node(call->layout, peers[i]) != layout_node(call->layout, call->rank)))
+                 (peers[i] >= call->size || !is_on_own_node(call, peers[i])))
             verdict_fail(verdict, FAULT_DEADLOCK, rank,
                          "rank %d shares with %d, which is not of its node and group", rank,
                          peers[i]);

@@ -10,7 +10,7 @@
 
 static void build(plan_t *plan, const call_t *call)
 {
-    bool here = layout_node(call->layout, call->root) == layout_node(call->layout, call->rank);
+    bool here = is_on_own_node(call, call->root);
 
     plan_relay(plan, call, bcast_within(NULL, message(call)),
                range_part(message(call), 0, here ? SIZE_MAX : 0));
