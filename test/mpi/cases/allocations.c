@@ -176,6 +176,18 @@ static bool survives_failure(bool inter, recipe_t recipe, int victim, size_t all
     return on_any_rank(heap_watch.failures > failures);
 }
 
+/* As the rest of the root's group has none in a call between groups. */
+static bool has_no_part(recipe_t recipe, int rank)
+{
+    testbed_t testbed = fresh_testbed(true);
+    trial_t trial = trial_create(&testbed, recipe);
+    bool is_idle = world.rank == rank && trial.root == MPI_PROC_NULL;
+
+    trial_free(&trial);
+    MPI_Comm_free(&testbed.comm);
+    return on_any_rank(is_idle);
+}
+
 CASE(scarcity, the_reserve_makes_up_for_each_allocation_in_turn)
 {
     heap_watch_begin();
@@ -186,8 +198,7 @@ CASE(scarcity, the_reserve_makes_up_for_each_allocation_in_turn)
 
         while (survives_failure(i >= TABLE, recipe, victim, allocation))
             allocation++;
-        /* Between groups, the rest of the root's group has no part in the call. */
-        EXPECT(allocation > 1 || (i >= TABLE && operation_has_root(recipe.operation)));
+        EXPECT(allocation > 1 || (i >= TABLE && has_no_part(recipe, victim)));
     }
 }
 
